@@ -3,6 +3,8 @@
 
 #include "tests/support/support.h"
 
+enum { ROUNDS = 3, QUICK_ROUNDS = 9 };
+
 // The median of some times, which it sorts.
 double median(GArray *times);
 void add_time(GArray *times, int64_t started);
@@ -17,6 +19,7 @@ const char *edited(const char *text);
 
 void bench_check(void);
 void bench_tutorial(void);
+void bench_gpu(void);
 void bench_simulator(void);
 void bench_growth(void);
 void bench_explain(void);

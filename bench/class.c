@@ -100,14 +100,13 @@ void bench_class(void)
 
 void bench_board(void)
 {
-    enum { ROUNDS = 9 };
     must("cufix board --create lab --staff $(id -gn); cufix join lab; ! cufix check pointer-array");
     g_autoptr(GArray) times = NEW_TIMES();
     for (int i = 1; i < STUDENTS; i++) {
         g_autofree char *name = g_uuid_string_random();
         must(text_of("cd lab/entries; cp $(ls | head -1) %s", name));
     }
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < QUICK_ROUNDS; round++)
         TIME(times, 0, cufix_path(), "board", "lab");
     printf("\nboard, reading all %d entries      %6.0f ms\n", STUDENTS, median(times));
 }

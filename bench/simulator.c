@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-enum { ROUNDS = 3, MAX_LAUNCHES = 2 };
+enum { MAX_LAUNCHES = 2 };
 
 // Each program is scaled down by changing one piece of its text. A launch for oclgrind-kernel is
 // the kernel, the global and local sizes, and the arguments.

@@ -85,3 +85,9 @@ bool imports_read_clock(const char *program)
     return imports_any(program,
                        "^(?:clock|clock_gettime|gettimeofday|omp_get_wtime|_ZNSt6chrono.*3nowEv)$");
 }
+
+bool imports_overlap_work(const char *program)
+{
+    return imports_any(program, "^cuda.*(?:Stream|Graph|_ptsz$|_ptds$)|^cu(?!da)|^(?:nccl|GOMP_|"
+                                "dlopen$|(?:pthread|thrd)_create$|_ZNSt6thread)");
+}

@@ -12,3 +12,6 @@ char *imports_write_refusals(const GPtrArray *programs);
 bool imports_read_input(const char *program);
 // Whether it has a clock that is fine enough to time a kernel.
 bool imports_read_clock(const char *program);
+// Whether it has any means to keep two pieces of work on a GPU at once: streams, graphs, host
+// threads, or a library that may use them.
+bool imports_overlap_work(const char *program);

@@ -49,6 +49,8 @@ GPtrArray *trials_run_on_gpu(Machine *machine, const RunSetup *setups, unsigned 
     g_autofree RunSetup *on_gpu = g_memdup2(setups, count * sizeof *setups);
     for (unsigned i = 0; i < count; i++)
         on_gpu[i].is_on_gpu = true;
+    if (count > 1)
+        machine_wake_gpu(machine);
     g_autoptr(GPtrArray) outcomes = run_all(on_gpu, count, error);
     if (!outcomes || !await_turns(machine, on_gpu, outcomes, error))
         return NULL;

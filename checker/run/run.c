@@ -1,5 +1,6 @@
 #include "checker/run/run.h"
 
+#include "checker/compile/imports.h"
 #include "checker/files.h"
 #include "checker/run/excess.h"
 #include "checker/run/monitor.h"
@@ -72,6 +73,10 @@ static GStrv make_environment(const RunSetup *setup)
     for (size_t i = 0; setup->is_on_gpu && i < G_N_ELEMENTS(inherited); i++)
         if (g_getenv(inherited[i]))
             environment = g_environ_setenv(environment, inherited[i], g_getenv(inherited[i]), TRUE);
+    // Half the time to open and close a context goes on work queues that only streams would use.
+    g_autofree char *program = build_path(setup->build, BUILD_PROGRAM);
+    if (setup->is_on_gpu && !imports_overlap_work(program))
+        environment = g_environ_setenv(environment, "CUDA_DEVICE_MAX_CONNECTIONS", "1", TRUE);
     g_autofree char *refusals = build_path(setup->build, BUILD_REFUSALS);
     if (!setup->is_on_gpu && g_file_test(refusals, G_FILE_TEST_EXISTS))
         environment = g_environ_setenv(environment, "LD_PRELOAD", BUILD_REFUSALS, TRUE);
