@@ -129,6 +129,8 @@ bool named_texts_put(const GPtrArray *list, const char *folder, GError **error)
     for (unsigned i = 0; i < list->len; i++) {
         const NamedText *file = list->pdata[i];
         g_autofree char *path = g_build_filename(folder, file->name, NULL);
+        g_autofree char *parent = g_path_get_dirname(path);
+        g_mkdir_with_parents(parent, S_IRWXU);
         if (!files_put(path, g_bytes_get_data(file->text, NULL),
                        (gssize)g_bytes_get_size(file->text), error))
             return false;

@@ -7,6 +7,8 @@
 static const char verdict_flags[] =
     "-g -maxrregcount=64 -keep -cudart none -cudadevrt none --no-device-link "
     "-Xcompiler=-O0,-fno-omit-frame-pointer,-fsanitize=address,--param=asan-use-after-return=0 "
+    // Only a position-independent program can run its destructors without ending, as in a series.
+    "-Xcompiler=-fPIE,-pie "
     // Of -Wall, the part that points to bugs, less what nvcc or a run says better.
     "-Xcompiler=-Wall,-Wno-unused,-Wno-sign-compare,-Wno-misleading-indentation,-Wno-parentheses,"
     "-Wno-unknown-pragmas,-Wno-reorder,-Wno-uninitialized,-Wno-maybe-uninitialized,-Wno-comment,"

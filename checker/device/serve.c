@@ -225,6 +225,7 @@ static bool answer(Device *device, const Message *message, char *payload)
     if (message->kind == MESSAGE_REFUSED)
         trace_refuse(device->trace, "`%s`", text);
     if (message->kind == MESSAGE_EXIT) {
+        device->trace->farewell = *message;
         results_at_exit(device);
         if (device->observer)
             device->observer->after(device->observer, NULL, NULL, STATUS_SUCCESS);

@@ -1,6 +1,7 @@
 // The right output of each case: from the lesson, or from a run of its solution. That is kept in
 // the cache, which no learner's program can read.
 #include "checker/files.h"
+#include "checker/grade/gpu_runs.h"
 #include "checker/grade/grading.h"
 
 enum {
@@ -99,9 +100,12 @@ static bool run_solution(Machine *machine, const Lesson *lesson, const Build *so
             g_array_append_val(setups, setup);
     }
     bool is_on_gpu = machine->gpu != NULL;
-    g_autoptr(GPtrArray) outcomes =
-        is_on_gpu ? trials_run_on_gpu(machine, (RunSetup *)setups->data, setups->len, error)
-                  : run_all((RunSetup *)setups->data, setups->len, error);
+    g_autoptr(GPtrArray) outcomes = run_all((RunSetup *)setups->data, setups->len, error);
+    if (outcomes && is_on_gpu) {
+        g_autoptr(GPtrArray) simulated = outcomes;
+        outcomes =
+            gpu_runs_make(machine, (RunSetup *)setups->data, simulated, lesson->comparison, error);
+    }
     for (unsigned i = 0, next = 0;
          outcomes && is_on_gpu == (machine->gpu != NULL) && i < answers->len; i++) {
         const Case *test = lesson->cases->pdata[i];

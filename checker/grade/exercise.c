@@ -37,8 +37,9 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
         // A GPU may start any block first, so some cases do.
         grading->setups[i].is_backwards = i > 0 && i % 2 == 0;
     }
-    g_autoptr(GPtrArray) trials =
-        answers ? trials_run(machine, grading->setups, lesson->cases->len, false, error) : NULL;
+    g_autoptr(GPtrArray) trials = answers ? trials_run(machine, grading->setups, lesson->cases->len,
+                                                       lesson->comparison, false, error)
+                                          : NULL;
     if (trials && gpu && !machine->gpu) { // The answers must come from the same back end.
         g_ptr_array_unref(answers);
         answers = answers_collect(machine, lesson, solution, error);

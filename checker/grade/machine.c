@@ -56,15 +56,9 @@ bool machine_start_build(Machine *machine, Build *build, GError **error)
 {
     if (!build_start(build, error))
         return false;
-    if (build->process)
-        machine_wake_gpu(machine);
-    return true;
-}
-
-void machine_wake_gpu(Machine *machine)
-{
-    if (machine->gpu && !machine->waker)
+    if (build->process && machine->gpu && !machine->waker)
         machine->waker = gpu_keep_awake();
+    return true;
 }
 
 void machine_describe(const Machine *machine, Backend asked, Report *report)

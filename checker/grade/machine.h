@@ -25,7 +25,6 @@ bool machine_give_up_gpu(Machine *machine, const char *why, GError **error);
 Build *machine_new_build(const Machine *machine, const char *const *secrets);
 // Starts a build of a program that is then to be run. The GPU wakes while the compiler works.
 bool machine_start_build(Machine *machine, Build *build, GError **error);
-void machine_wake_gpu(Machine *machine);
 
 // Says in a report which back end made it. `machine` is NULL if it could not be opened.
 void machine_describe(const Machine *machine, Backend asked, Report *report);

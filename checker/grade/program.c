@@ -71,7 +71,7 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
                       .fill = {UNSET_BYTE, 0}};
     g_autoptr(GPtrArray) trials =
-        build->is_built ? trials_run(machine, &setup, 1, true, error) : NULL;
+        build->is_built ? trials_run(machine, &setup, 1, (Comparison){0}, true, error) : NULL;
     if (trials) {
         const Trial *trial = trials->pdata[0];
         report_set_program(report, trial_outcome(trial));

@@ -1,7 +1,7 @@
 #include "checker/grade/trial.h"
 
 #include "checker/grade/compare.h"
-#include "checker/grade/turns.h"
+#include "checker/grade/gpu_runs.h"
 
 static void trial_free(void *data)
 {
@@ -15,60 +15,6 @@ static void trial_free(void *data)
 const Outcome *trial_outcome(const Trial *trial)
 {
     return trial->real ? trial->real : trial->simulated;
-}
-
-// A program spins while it waits for the card, so on a busy one its time can run out. A lesson's
-// program has been through the simulator, whose verdict on that is the one to trust.
-static bool was_crowded_out(const Outcome *outcome, const RunSetup *setup)
-{
-    return outcome && (gpu_is_busy(outcome->gpu_trouble) ||
-                       (setup->limits.total_mib && outcome_has(outcome, FINDING_TIME_LIMIT)));
-}
-
-// Runs that were crowded out are made again, as are those that were not started after them.
-static bool await_turns(const Machine *machine, const RunSetup *setups, GPtrArray *outcomes,
-                        GError **error)
-{
-    Turns turns = turns_start(machine->asked);
-    for (unsigned i = 0; i < outcomes->len; i++) {
-        Outcome **outcome = (Outcome **)&outcomes->pdata[i];
-        while (!*outcome || (was_crowded_out(*outcome, &setups[i]) && turns_wait(&turns))) {
-            outcome_free(*outcome);
-            if (!(*outcome = run_one(&setups[i], error)))
-                return false;
-        }
-        if ((*outcome)->gpu_trouble || outcome_met_limit(*outcome))
-            break;
-    }
-    return true;
-}
-
-GPtrArray *trials_run_on_gpu(Machine *machine, const RunSetup *setups, unsigned count,
-                             GError **error)
-{
-    g_autofree RunSetup *on_gpu = g_memdup2(setups, count * sizeof *setups);
-    for (unsigned i = 0; i < count; i++)
-        on_gpu[i].is_on_gpu = true;
-    if (count > 1)
-        machine_wake_gpu(machine);
-    g_autoptr(GPtrArray) outcomes = run_all(on_gpu, count, error);
-    if (!outcomes || !await_turns(machine, on_gpu, outcomes, error))
-        return NULL;
-    for (unsigned i = 0; machine->gpu && i < count; i++) {
-        const Outcome *outcome = outcomes->pdata[i];
-        if (!outcome || !(outcome->gpu_trouble || was_crowded_out(outcome, &setups[i])))
-            continue;
-        g_autofree char *why =
-            !outcome->gpu_trouble ? g_strdup("The program does not end in time on the GPU, which "
-                                             "others may be keeping busy.")
-            : gpu_is_busy(outcome->gpu_trouble)
-                ? g_strdup(GPU_IS_FULL)
-                : g_strdup_printf("The GPU failed with `%s`, through no fault of the program's.",
-                                  status_name(outcome->gpu_trouble));
-        if (!machine_give_up_gpu(machine, why, error))
-            return NULL;
-    }
-    return g_steal_pointer(&outcomes);
 }
 
 static bool is_unsimulated(const Outcome *outcome, bool may_be_long)
@@ -87,14 +33,18 @@ static bool is_worth_running(const Trial *trial, unsigned index, bool may_be_lon
 }
 
 static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *trials,
-                          bool may_be_long, GError **error)
+                          Comparison comparison, bool may_be_long, GError **error)
 {
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(RunSetup));
-    for (unsigned i = 0; i < trials->len; i++)
-        if (is_worth_running(trials->pdata[i], i, may_be_long))
+    g_autoptr(GPtrArray) simulated = g_ptr_array_new();
+    for (unsigned i = 0; i < trials->len; i++) {
+        if (is_worth_running(trials->pdata[i], i, may_be_long)) {
             g_array_append_val(chosen, setups[i]);
+            g_ptr_array_add(simulated, ((Trial *)trials->pdata[i])->simulated);
+        }
+    }
     g_autoptr(GPtrArray) outcomes =
-        trials_run_on_gpu(machine, (RunSetup *)chosen->data, chosen->len, error);
+        gpu_runs_make(machine, (RunSetup *)chosen->data, simulated, comparison, error);
     for (unsigned i = 0, next = 0; outcomes && machine->gpu && i < trials->len; i++) {
         Trial *trial = trials->pdata[i];
         if (!is_worth_running(trial, i, may_be_long))
@@ -155,8 +105,8 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, bool may_be_lon
     return true;
 }
 
-GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count, bool may_be_long,
-                      GError **error)
+GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count,
+                      Comparison comparison, bool may_be_long, GError **error)
 {
     g_autoptr(GPtrArray) outcomes = run_all(setups, count, error);
     if (!outcomes)
@@ -169,7 +119,7 @@ GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count, 
             !unwritten_resolve(&setups[i], trial.simulated, error))
             return NULL;
     }
-    if (machine->gpu && !add_real_runs(machine, setups, trials, may_be_long, error))
+    if (machine->gpu && !add_real_runs(machine, setups, trials, comparison, may_be_long, error))
         return NULL;
     for (unsigned i = 0; i < count; i++)
         if (((Trial *)trials->pdata[i])->simulated &&

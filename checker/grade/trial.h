@@ -2,6 +2,7 @@
 // if unwritten memory was read, and on the GPU.
 #pragma once
 
+#include "checker/course/checks.h"
 #include "checker/grade/machine.h"
 
 typedef struct {
@@ -16,12 +17,8 @@ const Outcome *trial_outcome(const Trial *trial);
 // Gives a Trial for each setup. It fails if there is one that no back end can run.
 // With `may_be_long`, a program that outlasts the simulator is at fault only if it makes no
 // progress.
-GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count, bool may_be_long,
-                      GError **error);
-
-// Runs each setup on the GPU. If the GPU turns out to be unusable, the machine gives it up.
-GPtrArray *trials_run_on_gpu(Machine *machine, const RunSetup *setups, unsigned count,
-                             GError **error);
+GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count,
+                      Comparison comparison, bool may_be_long, GError **error);
 
 // unwritten.c. Turns those of an outcome's suspects that matter into findings.
 bool unwritten_resolve(const RunSetup *setup, Outcome *outcome, GError **error);

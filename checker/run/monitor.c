@@ -46,9 +46,9 @@ static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace)
                      "result_bytes", (json_int_t)trace->result_bytes);
 }
 
-void monitor_main(void *data)
+// In a series, this follows one case, and says where that ended if another may follow.
+static json_t *follow_run(const RunSetup *setup)
 {
-    const RunSetup *setup = data;
     Trace *trace = trace_new();
     trace->watches_host_heap = setup->watches_host_heap;
     Host host = {.socket = LINK_FD};
@@ -70,7 +70,10 @@ void monitor_main(void *data)
                  wants_steps ? inspection_new(diagnosis, &host, simulator, setup->inspect,
                                               setup->focus, steps)
                              : NULL);
-    close(LINK_FD);
+    const uint64_t *farewell = trace->farewell.word;
+    bool goes_on = setup->series_length > 0 && farewell[0];
+    if (!goes_on)
+        close(LINK_FD);
     json_t *run = simulator && simulator->redo_from
                       ? json_pack("{s:b, s:i}", "started", true, "redo_from", simulator->redo_from)
                       : describe_run(diagnosis, trace);
@@ -87,6 +90,22 @@ void monitor_main(void *data)
                        "bytes-copied", (json_int_t)trace->copied_bytes, "allocations",
                        (json_int_t)trace->allocations, "peak-bytes", (json_int_t)trace->peak_bytes,
                        "busiest-warp", (json_int_t)trace->busiest_warp));
+    if (goes_on)
+        json_object_set_new(run, "end",
+                            json_pack("{s:i, s:I, s:I}", "exit", (int)farewell[1], "output",
+                                      (json_int_t)farewell[2], "errors", (json_int_t)farewell[3]));
+    return run;
+}
+
+void monitor_main(void *data)
+{
+    const RunSetup *setup = data;
+    json_t *series = json_array();
+    json_t *run = follow_run(setup);
+    for (; json_object_get(run, "end") && json_array_size(series) < setup->series_length;
+         run = follow_run(setup))
+        json_array_append_new(series, run);
+    json_object_set_new(run, "series", series);
     json_dumpf(run, stdout, JSON_COMPACT);
 }
 
@@ -95,9 +114,16 @@ static uint64_t word_member(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
-bool monitor_read(GBytes *printed, Outcome *outcome)
+static void suspect_clear(void *data)
 {
-    g_autoptr(json_t) run = json_loads(g_bytes_get_data(printed, NULL), 0, NULL);
+    finding_free(((Suspect *)data)->finding);
+}
+
+static void read_run(const json_t *run, Outcome *outcome)
+{
+    outcome->suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    g_array_set_clear_func(outcome->suspects, suspect_clear);
+    outcome->series = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
     outcome->findings = findings_from_json(json_object_get(run, "findings"));
     g_autoptr(GPtrArray) suspected = findings_from_json(json_object_get(run, "suspects"));
     for (unsigned i = 0; i < suspected->len; i++) {
@@ -120,5 +146,32 @@ bool monitor_read(GBytes *printed, Outcome *outcome)
     outcome->decisions = word_member(run, "decisions");
     outcome->results = word_member(run, "results");
     outcome->result_bytes = word_member(run, "result_bytes");
+}
+
+// What one case wrote to a stream that the whole series shares.
+static GBytes *cut_stream(GBytes *stream, const char *name, const json_t *start, const json_t *end)
+{
+    size_t size = 0;
+    const char *text = g_bytes_get_data(stream, &size);
+    size_t to = MIN(word_member(end, name), size);
+    size_t from = MIN(word_member(start, name), to);
+    return g_string_free_to_bytes(g_string_new_len(text + from, (gssize)(to - from)));
+}
+
+bool monitor_read(GBytes *printed, Outcome *outcome)
+{
+    g_autoptr(json_t) run = json_loads(g_bytes_get_data(printed, NULL), 0, NULL);
+    read_run(run, outcome);
+    const json_t *series = json_object_get(run, "series");
+    const json_t *start = NULL;
+    for (size_t i = 0; i < json_array_size(series); i++) {
+        const json_t *end = json_object_get(json_array_get(series, i), "end");
+        Outcome member = {.exit = json_int_member(end, "exit"),
+                          .output = cut_stream(outcome->output, "output", start, end),
+                          .errors = cut_stream(outcome->errors, "errors", start, end)};
+        read_run(json_array_get(series, i), &member);
+        g_ptr_array_add(outcome->series, g_memdup2(&member, sizeof member));
+        start = end;
+    }
     return json_is_true(json_object_get(run, "started"));
 }

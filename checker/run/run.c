@@ -73,6 +73,8 @@ static GStrv make_environment(const RunSetup *setup)
     for (size_t i = 0; setup->is_on_gpu && i < G_N_ELEMENTS(inherited); i++)
         if (g_getenv(inherited[i]))
             environment = g_environ_setenv(environment, inherited[i], g_getenv(inherited[i]), TRUE);
+    if (setup->series_length)
+        environment = g_environ_setenv(environment, SERIES_VARIABLE, "1", TRUE);
     // Half the time to open and close a context goes on work queues that only streams would use.
     g_autofree char *program = build_path(setup->build, BUILD_PROGRAM);
     if (setup->is_on_gpu && !imports_overlap_work(program))
@@ -229,11 +231,6 @@ static bool explain_silent_end(const Run *run, Outcome *outcome, GError **error)
     return true;
 }
 
-static void suspect_clear(void *data)
-{
-    finding_free(((Suspect *)data)->finding);
-}
-
 static Outcome *run_finish(const Run *run, GError **error)
 {
     g_autoptr(Outcome) outcome = g_new(Outcome, 1);
@@ -241,9 +238,7 @@ static Outcome *run_finish(const Run *run, GError **error)
                          .signal = process_end_signal(run->program),
                          .output = process_output(run->program),
                          .errors = process_errors(run->program),
-                         .simulator_mib = process_peak_mib(run->monitor),
-                         .suspects = g_array_new(FALSE, FALSE, sizeof(Suspect))};
-    g_array_set_clear_func(outcome->suspects, suspect_clear);
+                         .simulator_mib = process_peak_mib(run->monitor)};
     g_autoptr(GBytes) printed = process_output(run->monitor);
     bool has_started = monitor_read(printed, outcome);
     if (run->excess && !outcome_met_limit(outcome)) {
@@ -344,6 +339,7 @@ void outcome_free(Outcome *outcome)
     g_bytes_unref(outcome->errors);
     g_ptr_array_unref(outcome->findings);
     g_array_unref(outcome->suspects);
+    g_ptr_array_unref(outcome->series);
     json_decref(outcome->uses);
     json_decref(outcome->totals);
     json_decref(outcome->injected);

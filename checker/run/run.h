@@ -32,7 +32,8 @@ typedef struct {
     const GPtrArray *files; // NamedText, to put in its folder. It may be NULL.
     Inspect inspect;
     uint64_t focus;
-    uint32_t careful_from; // As in SimulatorSettings.
+    uint32_t careful_from;  // As in SimulatorSettings.
+    unsigned series_length; // If not zero, `arguments` and `files` are as SERIES_VARIABLE says.
 } RunSetup;
 
 typedef struct {
@@ -57,6 +58,7 @@ typedef struct {
     uint32_t careful_from;       // What the run turned out to need.
     uint64_t kernel_nanoseconds; // Of the simulator's cores.
     unsigned simulator_mib;      // Its peak.
+    GPtrArray *series;           // An Outcome for each case of a series that came to its end.
 } Outcome;
 
 // Runs each setup, side by side, and gives their outcomes in order. Once one has met a limit no

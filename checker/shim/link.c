@@ -3,6 +3,7 @@
 #include "checker/trace/calls.h"
 
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -80,6 +81,11 @@ uint64_t link_tell(Message message, const char *text)
 {
     struct iovec parts[] = {{&message, sizeof message}, {(void *)text, strlen(text)}};
     return link_exchange(parts, 2);
+}
+
+bool link_greet(void)
+{
+    return link_tell((Message){.kind = MESSAGE_OBJECT, .word = {_r_debug.r_map->l_addr}}, "");
 }
 
 bool link_postpone(int signal)

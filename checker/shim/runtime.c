@@ -28,7 +28,7 @@ static void announce_object(void *address)
         link_tell((Message){.kind = MESSAGE_OBJECT, .word = {object->l_addr}}, object->l_name);
 }
 
-__attribute__((constructor)) static void start(void)
+__attribute__((constructor)) static void start(int count __attribute__((unused)), char **arguments)
 {
     const char *backend = getenv(BACKEND_VARIABLE);
     is_forwarding = backend && strcmp(backend, "gpu") == 0;
@@ -37,8 +37,10 @@ __attribute__((constructor)) static void start(void)
         mmap((void *)ARENA_BASE, ARENA_SIZE, PROT_NONE, flags, -1, 0) == MAP_FAILED)
         link_tell((Message){.kind = MESSAGE_REFUSED}, "this machine's address space");
     faults_install();
-    if (link_tell((Message){.kind = MESSAGE_OBJECT, .word = {_r_debug.r_map->l_addr}}, ""))
+    if (link_greet())
         heap_watch();
+    if (getenv(SERIES_VARIABLE))
+        series_run(arguments);
 }
 
 // This runs after the program's own destructors, which may still free memory.

@@ -39,6 +39,8 @@ void processor_end_step(ucontext_t *context);
 extern int link_socket;
 uint64_t link_exchange(struct iovec *parts, size_t count);
 uint64_t link_tell(Message message, const char *text);
+// Begins a run, and says whether the monitor wants the host's heap watched.
+bool link_greet(void);
 // Holds a signal back if this thread is in the middle of an exchange, and says whether it did.
 bool link_postpone(int signal);
 _Noreturn void link_die(int number);
@@ -65,3 +67,6 @@ void idle_note_call(bool adds_function);
 
 // loader.c: whether a loaded file is the program or one of its own libraries.
 bool loader_is_own(const char *path);
+
+// series.c: takes the place of the program's own start. SERIES_VARIABLE describes the arguments.
+_Noreturn void series_run(char **arguments);

@@ -22,6 +22,9 @@ enum {
 
 // Set to "gpu" when the shim is to forward each call to NVIDIA's runtime.
 #define BACKEND_VARIABLE "CUFIX_SHIM_BACKEND"
+// Set when the program is to run once for each of a series of cases. Case N, from 0, has the folder
+// N, and the input N.input. Its arguments follow those of the one before, after their count.
+#define SERIES_VARIABLE "CUFIX_SHIM_SERIES"
 
 // Simulated device addresses. The program reserves this range and can touch only what the monitor
 // maps into it. AddressSanitizer leaves the range to the application on x86-64 and on AArch64.
@@ -42,7 +45,7 @@ typedef enum {
     MESSAGE_REFUSED, // The payload names a function that the simulator lacks.
     MESSAGE_IDLE,    // The program makes no calls, and may be waiting for a host function to run.
     MESSAGE_LEAK, // A host block's size. The payload is a stack with only the allocator's caller.
-    MESSAGE_EXIT,
+    MESSAGE_EXIT, // Another case may follow, the exit status, and bytes so far on each output.
     MESSAGE_ANSWER,
     // From the monitor.
     MESSAGE_RETURN,  // The call's result; or, after a fault, a Resumption.

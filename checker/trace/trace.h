@@ -180,6 +180,7 @@ typedef struct {
     bool has_failed_call;       // After one, unwritten memory is most likely an echo.
     bool has_crashed_kernel;
     bool watches_host_heap;
+    Message farewell;   // Its MESSAGE_EXIT, if that came.
     char *refusal;      // Why the run cannot be judged.
     Status gpu_trouble; // A failure that is the machine's, not the program's.
     uint64_t decisions; // A digest of the branches that kernels took.

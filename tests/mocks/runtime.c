@@ -10,6 +10,9 @@
 #ifndef BIAS
 #define BIAS 0
 #endif
+#ifndef FREE_STATUS
+#define FREE_STATUS 0
+#endif
 #ifndef MALLOC_STATUS
 #define MALLOC_STATUS 0
 #endif
@@ -65,6 +68,11 @@ int cudaMalloc(void **pointer, size_t size)
         return getpid() % 3 == 0 ? raise(SIGXCPU) : getpid() % 3 == 1 ? OUT_OF_MEMORY : UNAVAILABLE;
     usleep(10000);
 #endif
+#ifdef SERIES_ONLY // A case that is given a process of its own finds the GPU broken.
+    enum { UNKNOWN = 999 };
+    if (!getenv("CUFIX_SHIM_SERIES"))
+        return UNKNOWN;
+#endif
     *pointer = calloc(2, size);
     return MALLOC_STATUS;
 }
@@ -77,5 +85,5 @@ int cudaMemcpy(void *to, const void *from, size_t size)
 
 int cudaFree(void *pointer)
 {
-    return pointer == NULL;
+    return pointer ? FREE_STATUS : 1;
 }
