@@ -92,8 +92,8 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
     g_autoptr(Build) solution = NULL;
     if (build)
         build->is_submission = machine->is_for_class;
-    if (!build || !machine_start_build(machine, build, error) ||
-        !answers_start(machine, lesson, &solution, error) || !build_finish(build, error))
+    if (!build || !build_start(build, error) || !answers_start(machine, lesson, &solution, error) ||
+        !build_finish(build, error))
         return false;
     g_autofree RunSetup *setups = g_new(RunSetup, lesson->cases->len);
     for (unsigned i = 0; i < lesson->cases->len; i++)

@@ -33,7 +33,6 @@ void machine_free(Machine *machine)
 {
     g_clear_pointer(&machine->toolkit, toolkit_free);
     g_clear_pointer(&machine->gpu, gpu_free);
-    g_clear_pointer(&machine->waker, process_free);
     g_free(machine->note);
     g_free(machine);
 }
@@ -50,15 +49,6 @@ bool machine_give_up_gpu(Machine *machine, const char *why, GError **error)
 Build *machine_new_build(const Machine *machine, const char *const *secrets)
 {
     return build_new(machine->toolkit, secrets, machine->gpu ? machine->gpu->capability : 0);
-}
-
-bool machine_start_build(Machine *machine, Build *build, GError **error)
-{
-    if (!build_start(build, error))
-        return false;
-    if (build->process && machine->gpu && !machine->waker)
-        machine->waker = gpu_keep_awake();
-    return true;
 }
 
 void machine_describe(const Machine *machine, Backend asked, Report *report)

@@ -11,7 +11,6 @@ typedef struct {
     Backend asked;
     Toolkit *toolkit;
     Gpu *gpu;          // NULL when the simulator works alone.
-    Process *waker;    // It keeps the GPU awake, once a run there is in sight.
     char *note;        // Why a GPU that is there is not used.
     bool is_for_class; // The programs that it grades are other people's.
 } Machine;
@@ -23,8 +22,6 @@ void machine_free(Machine *machine);
 bool machine_give_up_gpu(Machine *machine, const char *why, GError **error);
 
 Build *machine_new_build(const Machine *machine, const char *const *secrets);
-// Starts a build of a program that is then to be run. The GPU wakes while the compiler works.
-bool machine_start_build(Machine *machine, Build *build, GError **error);
 
 // Says in a report which back end made it. `machine` is NULL if it could not be opened.
 void machine_describe(const Machine *machine, Backend asked, Report *report);

@@ -5,9 +5,6 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
-#include <unistd.h>
-
-#define DRIVER "libcuda.so.1"
 
 enum {
     ATTRIBUTE_MAJOR = 75, // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
@@ -59,7 +56,7 @@ static Status ask_device(void *driver, Answer *answer)
 static void ask_driver(void *unused G_GNUC_UNUSED)
 {
     Answer answer = {0};
-    void *driver = dlopen(DRIVER, RTLD_NOW);
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     answer.has_driver = driver != NULL;
     if (driver)
         answer.status = ask_device(driver, &answer);
@@ -159,17 +156,4 @@ void gpu_free(Gpu *gpu)
     g_free(gpu->name);
     g_free(gpu->problem);
     g_free(gpu);
-}
-
-static void stay_awake(void *unused G_GNUC_UNUSED)
-{
-    void *driver = dlopen(DRIVER, RTLD_NOW);
-    int (*init)(unsigned) = driver ? dlsym(driver, "cuInit") : NULL;
-    if (init && init(0) == STATUS_SUCCESS)
-        pause();
-}
-
-Process *gpu_keep_awake(void)
-{
-    return process_start(&(ProcessSetup){.function = stay_awake}, NULL);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "checker/compile/toolkit.h"
-#include "checker/run/process.h"
 #include "checker/trace/status.h"
 
 #define GPU_IS_FULL \
@@ -20,11 +19,6 @@ typedef struct {
 // files on first use.
 Gpu *gpu_probe(const Toolkit *toolkit, bool may_recall, GError **error);
 void gpu_free(Gpu *gpu);
-
-// The driver sets a card up for its first user and down after its last, which takes longer than
-// opening a context does. This starts a process that only counts as a user, and opens no context.
-// NULL if it cannot be started.
-Process *gpu_keep_awake(void);
 
 // Whether a failure says that others have the card, or its memory.
 bool gpu_is_busy(Status status);
