@@ -3,6 +3,10 @@
 #include "tests/support/gpu.h"
 #include "tests/suites.h"
 #include "tests/support/class.h"
+#include "tests/support/tmux.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 static Result *check_sum(const char *backend, const char *program)
 {
@@ -120,6 +124,34 @@ static void test_thirty_share_a_card(void)
     g_assert_cmpstr(verdicts, ==, "     27 right Mock GPU pass\n      3 wrong Mock GPU fail\n");
 }
 
+// While the test holds the card, the simulator's failures appear, and its pass does not.
+static void test_tutorial_does_not_wait_to_fail(void)
+{
+    g_setenv("CUFIX_GPU_WAIT", "300", TRUE);
+    install_gpu(text_of("-DCARD=\"%s\"", scratch_path("libcuda.so.1")));
+    const char *sum = read_text(SUM_PROGRAM);
+    write_course("format: 1\ntitle: Sum\ntext: Add.\nexample: {input: 2 3 4, expect: 7}\n", sum);
+    const char *path = scratch_path("cufix-workspace/one/sum.cu");
+    int card = open(scratch_path("libcuda.so.1"), O_RDONLY | O_CLOEXEC);
+    tmux_start("cufix --course course", 80, 24);
+    tmux_await("Mock GPU");
+    flock(card, LOCK_EX);
+    write_text(path, replace_text(
+                         sum, "cudaMemcpy(d_sum, &sum, sizeof sum, cudaMemcpyHostToDevice);", ""));
+    assert_contains(tmux_await("nothing has written"), "simulator");
+    flock(card, LOCK_UN);
+    assert_contains(tmux_await("Mock GPU"), "nothing has written");
+    flock(card, LOCK_EX);
+    write_text(path, replace_text(sum, "\"%d\\n\", sum", "\"%d\\n\", sum * 111"));
+    assert_contains(tmux_await("777"), "simulator");
+    write_text(path, sum);
+    tmux_await("checking");
+    g_usleep(G_USEC_PER_SEC);
+    assert_contains(tmux_screen(), "checking");
+    close(card);
+    assert_contains(tmux_await("Every case passes"), "Mock GPU");
+}
+
 static void test_visible_devices(void)
 {
     install_gpu("-DON_CLUSTER");
@@ -165,6 +197,7 @@ static void test_launcher(void)
 void add_gpu_tests(void)
 {
     g_test_add_func("/gpu/thirty-share-a-card", test_thirty_share_a_card);
+    g_test_add_func("/gpu/tutorial-does-not-wait-to-fail", test_tutorial_does_not_wait_to_fail);
     g_test_add_func("/gpu/visible-devices", test_visible_devices);
     g_test_add_func("/gpu/recorded-answers", test_recorded_answers);
     g_test_add_func("/gpu/launcher", test_launcher);

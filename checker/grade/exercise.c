@@ -1,4 +1,5 @@
 // Grades one exercise: compile, run each case, and let each check judge.
+#include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
 
 static Judge *const judges[] = {
@@ -25,6 +26,24 @@ static bool judge_checks(Grading *grading, GError **error)
     return true;
 }
 
+// Whether the simulator could run every case, and one of them went wrong.
+static bool is_failing(const Grading *grading, const GPtrArray *trials)
+{
+    bool is_so = false;
+    for (unsigned i = 0; i < trials->len; i++) {
+        const Outcome *outcome = ((const Trial *)trials->pdata[i])->simulated;
+        if (!outcome)
+            break;
+        if (outcome->refusal)
+            return false;
+        g_autofree char *difference = compare_outputs(grading->lesson->comparison,
+                                                      grading->setups[i].expected, outcome->output)
+                                          .reason;
+        is_so |= difference || findings_have_error(outcome->findings);
+    }
+    return is_so;
+}
+
 static bool run_cases(Grading *grading, Build *solution, GError **error)
 {
     Machine *machine = grading->machine;
@@ -37,15 +56,19 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
         // A GPU may start any block first, so some cases do.
         grading->setups[i].is_backwards = i > 0 && i % 2 == 0;
     }
-    g_autoptr(GPtrArray) trials = answers ? trials_run(machine, grading->setups, lesson->cases->len,
-                                                       lesson->comparison, false, error)
-                                          : NULL;
-    if (trials && gpu && !machine->gpu) { // The answers must come from the same back end.
-        g_ptr_array_unref(answers);
-        answers = answers_collect(machine, lesson, solution, error);
+    g_autoptr(GPtrArray) trials =
+        answers ? trials_simulate(grading->setups, lesson->cases->len, false, error) : NULL;
+    if (trials && gpu && grading->may_be_provisional && is_failing(grading, trials)) {
+        grading->report->is_provisional = true;
+        g_clear_pointer(&machine->gpu, gpu_free);
     }
-    if (!trials || !answers)
+    if (!trials || !trials_finish(machine, grading->setups, trials, lesson->comparison, error))
         return false;
+    if (gpu && !machine->gpu) { // The answers must come from the same back end.
+        g_ptr_array_unref(answers);
+        if (!(answers = answers_collect(machine, lesson, solution, error)))
+            return false;
+    }
     grading->answers = answers;
     grading->trials = trials;
     report_set_program(grading->report, trial_outcome(trials->pdata[0]));
@@ -101,6 +124,7 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
     Grading grading = {.machine = machine,
                        .lesson = lesson,
                        .report = report,
+                       .may_be_provisional = detail == DETAIL_EARLY,
                        .solution = solution,
                        .setups = setups};
     g_autoptr(CacheKey) known = recall_key(machine, lesson, name, build, solution);

@@ -5,7 +5,12 @@
 #include "checker/grade/machine.h"
 
 // How much a report is to show of the run itself.
-typedef enum { DETAIL_NONE, DETAIL_FINDING, DETAIL_FULL } Detail;
+typedef enum {
+    DETAIL_NONE,
+    DETAIL_FINDING,
+    DETAIL_EARLY, // The same; but if the simulator finds fault, the GPU's run is left for later.
+    DETAIL_FULL
+} Detail;
 
 // Grades an attempt, whose first file findings call `name`.
 Report *grade_exercise(Backend backend, const Lesson *lesson, const char *name,

@@ -8,6 +8,7 @@ typedef struct {
     Machine *machine;
     const Lesson *lesson;
     Report *report;
+    bool may_be_provisional;
     const Build *solution; // NULL if nothing needs it.
     RunSetup *setups;      // For each case.
     GPtrArray *trials;

@@ -70,8 +70,9 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
                                  .memory_mib = PROGRAM_MEMORY_MIB,
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
                       .fill = {UNSET_BYTE, 0}};
-    g_autoptr(GPtrArray) trials =
-        build->is_built ? trials_run(machine, &setup, 1, (Comparison){0}, true, error) : NULL;
+    g_autoptr(GPtrArray) trials = build->is_built ? trials_simulate(&setup, 1, true, error) : NULL;
+    if (trials && !trials_finish(machine, &setup, trials, (Comparison){0}, error))
+        g_clear_pointer(&trials, g_ptr_array_unref);
     if (trials) {
         const Trial *trial = trials->pdata[0];
         report_set_program(report, trial_outcome(trial));

@@ -38,6 +38,8 @@ bool recall_report(CacheKey *key, Report *report)
 // Whether a limit is met may depend on the machine, so such a report is not kept.
 void recall_keep(CacheKey *key, const Report *report)
 {
+    if (report->is_provisional)
+        return;
     for (unsigned i = 0; i < report->findings->len; i++) {
         FindingKind kind = ((const Finding *)report->findings->pdata[i])->kind;
         if (kind == FINDING_TIME_LIMIT || kind == FINDING_MEMORY_LIMIT)

@@ -194,9 +194,10 @@ json_t *report_to_json(const Report *report)
                           report->has_run ? report->output : "", "stderr",
                           report->has_run ? report->errors : "", "findings",
                           findings_to_json(report->findings)));
-    json_object_update_new(object, json_pack("{s:O*, s:O*, s:o*}", "steps", report->steps, "counts",
-                                             report->counts, "inspected",
-                                             report->is_inspected ? json_true() : NULL));
+    json_object_update_new(
+        object, json_pack("{s:O*, s:O*, s:o*, s:o*}", "steps", report->steps, "counts",
+                          report->counts, "inspected", report->is_inspected ? json_true() : NULL,
+                          "provisional", report->is_provisional ? json_true() : NULL));
     return object;
 }
 
@@ -220,6 +221,7 @@ Report *report_from_json(const json_t *object)
         .is_on_gpu = g_strcmp0(json_string_value(json_object_get(object, "backend")), "gpu") == 0,
         .device = json_dup_member(object, "device"),
         .backend_note = json_dup_member(object, "backend_note"),
+        .is_provisional = json_is_true(json_object_get(object, "provisional")),
         .findings = findings_from_json(json_object_get(object, "findings")),
         .penalty = json_number_value(json_object_get(object, "penalty")),
         .steps = json_incref(json_object_get(object, "steps")),

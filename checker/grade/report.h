@@ -22,7 +22,8 @@ typedef struct {
     char *summary; // A sentence. For VERDICT_ERROR, why there is no verdict.
     bool is_on_gpu;
     char *device;
-    char *backend_note; // Why a GPU that is there was not used.
+    char *backend_note;  // Why a GPU that is there was not used.
+    bool is_provisional; // The GPU has yet to run the program.
     GPtrArray *findings;
     GPtrArray *cases; // CaseResult, for each case and then each check that has points. NULL unless
     // a lesson was graded.

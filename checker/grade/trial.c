@@ -17,28 +17,28 @@ const Outcome *trial_outcome(const Trial *trial)
     return trial->real ? trial->real : trial->simulated;
 }
 
-static bool is_unsimulated(const Outcome *outcome, bool may_be_long)
+static bool is_unsimulated(const Trial *trial)
 {
-    return outcome->refusal || (may_be_long && outcome->is_too_big);
+    return trial->simulated->refusal || (trial->may_be_long && trial->simulated->is_too_big);
 }
 
 // A kernel that never ends is kept off a card that others may be using. And the GPU cannot save a
 // hidden case that has already failed.
-static bool is_worth_running(const Trial *trial, unsigned index, bool may_be_long)
+static bool is_worth_running(const Trial *trial, unsigned index)
 {
     const Outcome *outcome = trial->simulated;
-    return outcome && (is_unsimulated(outcome, may_be_long) ||
-                       (!outcome_met_limit(outcome) &&
-                        (index == 0 || !findings_have_error(outcome->findings))));
+    return outcome &&
+           (is_unsimulated(trial) || (!outcome_met_limit(outcome) &&
+                                      (index == 0 || !findings_have_error(outcome->findings))));
 }
 
 static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *trials,
-                          Comparison comparison, bool may_be_long, GError **error)
+                          Comparison comparison, GError **error)
 {
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(RunSetup));
     g_autoptr(GPtrArray) simulated = g_ptr_array_new();
     for (unsigned i = 0; i < trials->len; i++) {
-        if (is_worth_running(trials->pdata[i], i, may_be_long)) {
+        if (is_worth_running(trials->pdata[i], i)) {
             g_array_append_val(chosen, setups[i]);
             g_ptr_array_add(simulated, ((Trial *)trials->pdata[i])->simulated);
         }
@@ -47,7 +47,7 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
         gpu_runs_make(machine, (RunSetup *)chosen->data, simulated, comparison, error);
     for (unsigned i = 0, next = 0; outcomes && machine->gpu && i < trials->len; i++) {
         Trial *trial = trials->pdata[i];
-        if (!is_worth_running(trial, i, may_be_long))
+        if (!is_worth_running(trial, i))
             continue;
         trial->real = g_steal_pointer(&outcomes->pdata[next++]);
         if (!trial->real)
@@ -64,10 +64,10 @@ static void add_copies(GPtrArray *findings, const GPtrArray *from, FindingKind e
             g_ptr_array_add(findings, finding_copy(from->pdata[i]));
 }
 
-static bool gather_findings(Trial *trial, const RunSetup *setup, bool may_be_long, GError **error)
+static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
 {
     const Outcome *simulated = trial->simulated;
-    bool is_whole = !is_unsimulated(simulated, may_be_long);
+    bool is_whole = !is_unsimulated(trial);
     add_copies(trial->findings, simulated->findings,
                is_whole ? FINDING_KIND_COUNT : FINDING_TIME_LIMIT);
     if (trial->real && trial->real->refusal)
@@ -105,25 +105,30 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, bool may_be_lon
     return true;
 }
 
-GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count,
-                      Comparison comparison, bool may_be_long, GError **error)
+GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_long, GError **error)
 {
     g_autoptr(GPtrArray) outcomes = run_all(setups, count, error);
     if (!outcomes)
         return NULL;
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(trial_free);
     for (unsigned i = 0; i < count; i++) {
-        Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new()};
+        Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new(), may_be_long};
         g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
-        if (trial.simulated && !is_unsimulated(trial.simulated, may_be_long) &&
+        if (trial.simulated && !is_unsimulated(&trial) &&
             !unwritten_resolve(&setups[i], trial.simulated, error))
             return NULL;
     }
-    if (machine->gpu && !add_real_runs(machine, setups, trials, comparison, may_be_long, error))
-        return NULL;
-    for (unsigned i = 0; i < count; i++)
-        if (((Trial *)trials->pdata[i])->simulated &&
-            !gather_findings(trials->pdata[i], &setups[i], may_be_long, error))
-            return NULL;
     return g_steal_pointer(&trials);
+}
+
+bool trials_finish(Machine *machine, const RunSetup *setups, GPtrArray *trials,
+                   Comparison comparison, GError **error)
+{
+    if (machine->gpu && !add_real_runs(machine, setups, trials, comparison, error))
+        return false;
+    for (unsigned i = 0; i < trials->len; i++)
+        if (((Trial *)trials->pdata[i])->simulated &&
+            !gather_findings(trials->pdata[i], &setups[i], error))
+            return false;
+    return true;
 }

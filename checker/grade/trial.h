@@ -9,16 +9,19 @@ typedef struct {
     Outcome *simulated; // NULL if an earlier trial met a limit, and this one was not made.
     Outcome *real;      // NULL if it did not run on a GPU.
     GPtrArray *findings;
+    bool may_be_long; // If it outlasts the simulator, it is at fault only if it makes no progress.
 } Trial;
 
 // The outcome whose output counts.
 const Outcome *trial_outcome(const Trial *trial);
 
-// Gives a Trial for each setup. It fails if there is one that no back end can run.
-// With `may_be_long`, a program that outlasts the simulator is at fault only if it makes no
-// progress.
-GPtrArray *trials_run(Machine *machine, const RunSetup *setups, unsigned count,
-                      Comparison comparison, bool may_be_long, GError **error);
+// Gives a Trial for each setup, with only the simulator's outcome.
+GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_long,
+                           GError **error);
+// Adds the GPU's outcomes, if the machine has one, and the findings of both. It fails if there is a
+// trial that no back end can run. `comparison` says when two outputs agree.
+bool trials_finish(Machine *machine, const RunSetup *setups, GPtrArray *trials,
+                   Comparison comparison, GError **error);
 
 // unwritten.c. Turns those of an outcome's suspects that matter into findings.
 bool unwritten_resolve(const RunSetup *setup, Outcome *outcome, GError **error);

@@ -8,6 +8,7 @@ static char *file;
 static gboolean wants_all;
 static gboolean wants_steps;
 static gboolean is_aside;
+static gboolean is_early;
 
 static const GOptionEntry entries[] = {
     {"file", 0, 0, G_OPTION_ARG_FILENAME, &file, "Grade this file, which needs no workspace",
@@ -17,6 +18,8 @@ static const GOptionEntry entries[] = {
     {"all", 0, 0, G_OPTION_ARG_NONE, &wants_all, "Grade every exercise that has been edited", NULL},
     // For the tutorial's own errands, which say nothing of where a student is.
     {"aside", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_aside, NULL, NULL},
+    // For its first look at a save. A provisional report leaves no record.
+    {"early", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_early, NULL, NULL},
     {0}};
 
 static Report *grade(const Options *options, const Study *study, const Exercise *exercise,
@@ -28,15 +31,18 @@ static Report *grade(const Options *options, const Study *study, const Exercise 
     Report *report = lesson ? launcher_grade(options->backend, course, lesson, name, attempt,
                                              wants_all     ? DETAIL_NONE
                                              : wants_steps ? DETAIL_FULL
+                                             : is_early    ? DETAIL_EARLY
                                                            : DETAIL_FINDING)
                             : NULL;
+    if (!report || report->is_provisional)
+        return report;
     g_autoptr(GError) unsaved = NULL;
-    if (report && !file && !(is_aside && wants_steps) && report->verdict != VERDICT_ERROR &&
+    if (!file && !(is_aside && wants_steps) && report->verdict != VERDICT_ERROR &&
         !progress_set_verdict(study->workspace, exercise, attempt, report->verdict == VERDICT_PASS,
                               &unsaved))
         print_prose(stderr, ROLE_WARNING, "Your progress could not be saved: %s", unsaved->message);
     g_autoptr(GError) unshared = NULL;
-    if (report && !file && !wants_all && !is_aside &&
+    if (!file && !wants_all && !is_aside &&
         !lab_share(study->workspace, study->course, exercise, attempt, report, &unshared))
         print_prose(stderr, ROLE_WARNING, "The lab's board could not be updated: %s",
                     unshared->message);

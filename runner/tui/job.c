@@ -78,7 +78,9 @@ Job *job_start(const Workspace *workspace, const Course *course, const Exercise 
                                "--course",
                                course->folder,
                                exercise->id,
-                               kind != JOB_CHECK ? "--aside" : NULL,
+                               kind == JOB_CHECK         ? NULL
+                               : kind == JOB_EARLY_CHECK ? "--early"
+                                                         : "--aside",
                                kind == JOB_INSPECTION ? "--steps" : NULL,
                                NULL};
     Job *job = g_new(Job, 1);

@@ -6,7 +6,7 @@
 #include "runner/workspace/workspace.h"
 
 typedef struct Job Job;
-typedef enum { JOB_CHECK, JOB_SWEEP, JOB_INSPECTION } JobKind;
+typedef enum { JOB_CHECK, JOB_EARLY_CHECK, JOB_SWEEP, JOB_INSPECTION } JobKind;
 
 // Takes over the report. `remark` is whatever the child said on standard error.
 typedef void JobDone(Report *report, const char *remark, void *data);

@@ -241,6 +241,7 @@ bool screen_run(Tutor *tutor, GError **error)
     Screen screen = {.desk = {.tutor = tutor}, .loop = tutor->loop};
     tutor->listener = on_event;
     tutor->face = &screen;
+    tutor->can_amend = true;
     return run(&screen, error);
 }
 

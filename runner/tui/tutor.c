@@ -30,10 +30,16 @@ Tutor *tutor_new(const Course *course, Workspace *workspace, Backend backend)
     return tutor;
 }
 
-static void close_exercise(Tutor *tutor)
+static void cancel_jobs(Tutor *tutor)
 {
     g_clear_pointer(&tutor->job, job_cancel);
+    g_clear_pointer(&tutor->confirmation, job_cancel);
     g_clear_pointer(&tutor->inspection, job_cancel);
+}
+
+static void close_exercise(Tutor *tutor)
+{
+    cancel_jobs(tutor);
     g_clear_pointer(&tutor->watch, watch_free);
     g_clear_pointer(&tutor->lesson, lesson_free);
     g_clear_pointer(&tutor->report, report_free);
@@ -90,53 +96,82 @@ void tutor_notify(Tutor *tutor, const char *format, ...)
     tutor->listener(tutor, EVENT_NOTICE);
 }
 
-static void on_checked(Report *report, const char *remark, void *data)
-{
-    Tutor *tutor = data;
-    tutor->job = NULL;
-    g_clear_pointer(&tutor->report, report_free);
-    g_clear_pointer(&tutor->attempt, g_ptr_array_unref);
-    tutor->report = report;
-    tutor->was_inspected = !report->has_run;
-    tutor->backend_name = g_intern_string(result_backend(report));
-    tutor->attempt = g_steal_pointer(&tutor->checking);
-    reload_states(tutor);
-    tutor->listener(tutor, EVENT_CHECKED);
-    if (*remark && report->verdict != VERDICT_ERROR)
-        tutor_notify(tutor, "%s", remark);
-}
-
-static void on_inspected(Report *report, const char *remark G_GNUC_UNUSED, void *data)
-{
-    Tutor *tutor = data;
-    tutor->inspection = NULL;
-    tutor->was_inspected = true;
-    if (report->is_inspected) { // The verdict may be a GPU's, and stays.
-        json_decref(tutor->report->steps);
-        tutor->report->steps = g_steal_pointer(&report->steps);
-        tutor->report->counts = g_steal_pointer(&report->counts);
-        tutor->report->is_inspected = true;
-    }
-    report_free(report);
-    tutor->listener(tutor, EVENT_INSPECTED);
-}
-
 static Job *start_job(Tutor *tutor, unsigned index, JobKind kind, JobDone *done)
 {
     return job_start(tutor->workspace, tutor->course, tutor_exercise(tutor, index), tutor->backend,
                      kind, done, tutor);
 }
 
+static void show_report(Tutor *tutor, Report *report, const char *remark, Event event)
+{
+    g_clear_pointer(&tutor->report, report_free);
+    tutor->report = report;
+    tutor->backend_name = g_intern_string(result_backend(report));
+    reload_states(tutor);
+    tutor->listener(tutor, event);
+    if (*remark && report->verdict != VERDICT_ERROR)
+        tutor_notify(tutor, "%s", remark);
+}
+
+static void move_inspection(Report *from, Report *to)
+{
+    if (!from->is_inspected)
+        return;
+    json_decref(to->steps);
+    to->steps = g_steal_pointer(&from->steps);
+    to->counts = g_steal_pointer(&from->counts);
+    to->is_inspected = true;
+}
+
+static void on_confirmed(Report *report, const char *remark, void *data)
+{
+    Tutor *tutor = data;
+    tutor->confirmation = NULL;
+    move_inspection(tutor->report, report);
+    show_report(tutor, report, remark,
+                report->verdict == VERDICT_FAIL ? EVENT_AMENDED : EVENT_CHECKED);
+}
+
+// A failure on the simulator is shown while the GPU works. Nothing passes before the GPU has run
+// it.
+static void on_checked(Report *report, const char *remark, void *data)
+{
+    Tutor *tutor = data;
+    tutor->job = NULL;
+    if (report->is_provisional && report->verdict != VERDICT_FAIL) {
+        tutor->job = start_job(tutor, tutor->current, JOB_CHECK, on_checked);
+        report_free(report);
+        return;
+    }
+    if (report->is_provisional)
+        tutor->confirmation = start_job(tutor, tutor->current, JOB_CHECK, on_confirmed);
+    g_clear_pointer(&tutor->attempt, g_ptr_array_unref);
+    tutor->attempt = g_steal_pointer(&tutor->checking);
+    tutor->was_inspected = !report->has_run;
+    show_report(tutor, report, remark, EVENT_CHECKED);
+}
+
+// The verdict may be a GPU's, and stays.
+static void on_inspected(Report *report, const char *remark G_GNUC_UNUSED, void *data)
+{
+    Tutor *tutor = data;
+    tutor->inspection = NULL;
+    tutor->was_inspected = true;
+    move_inspection(report, tutor->report);
+    report_free(report);
+    tutor->listener(tutor, EVENT_AMENDED);
+}
+
 void tutor_check(Tutor *tutor)
 {
     const Exercise *exercise = tutor_exercise(tutor, tutor->current);
-    g_clear_pointer(&tutor->job, job_cancel);
-    g_clear_pointer(&tutor->inspection, job_cancel);
+    cancel_jobs(tutor);
     g_clear_pointer(&tutor->checking, g_ptr_array_unref);
     watch_catch_up(tutor->watch);
     tutor->checking = workspace_read(tutor->workspace, exercise, NULL);
     tutor->states[tutor->current] = progress_state(tutor->workspace, exercise);
-    tutor->job = start_job(tutor, tutor->current, JOB_CHECK, on_checked);
+    tutor->job = start_job(tutor, tutor->current, tutor->can_amend ? JOB_EARLY_CHECK : JOB_CHECK,
+                           on_checked);
     tutor->listener(tutor, EVENT_STARTED);
 }
 

@@ -12,8 +12,8 @@ typedef enum {
     EVENT_OPENED,  // Another exercise is open.
     EVENT_STARTED, // A check has begun.
     EVENT_CHECKED, // There is a new report.
-    EVENT_INSPECTED,
-    EVENT_NOTICE, // There is a new notice, or the states have changed.
+    EVENT_AMENDED, // The report has the same verdict, and more to show.
+    EVENT_NOTICE,  // There is a new notice, or the states have changed.
 } Event;
 
 typedef struct Tutor Tutor;
@@ -24,7 +24,8 @@ struct Tutor {
     Backend backend;
     GMainLoop *loop;
     void (*listener)(Tutor *tutor, Event event);
-    void *face; // The listener's own.
+    void *face;     // The listener's own.
+    bool can_amend; // The face can show a provisional report, and then replace it.
 
     State *states; // Of each exercise.
     GStrv titles;  // Filled in by tutor_title().
@@ -37,7 +38,8 @@ struct Tutor {
     bool was_saved;           // The learner has saved this exercise since it was opened.
     char *notice;
     Job *job;
-    Job *inspection; // Adds the steps and counts to `report`.
+    Job *confirmation; // Replaces a provisional `report` with the GPU's.
+    Job *inspection;   // Adds the steps and counts to `report`.
     bool was_inspected;
     Watch *watch;
 
