@@ -4,9 +4,6 @@
 #include "runner/tui/frame.h"
 #include "runner/tui/terminal.h"
 
-#include <glib-unix.h>
-#include <unistd.h>
-
 enum { REFRESH_SECONDS = 2, BOTTOM_ROWS = 2 };
 
 typedef struct {
@@ -45,8 +42,9 @@ static void write_body(Screen *screen, Page *page)
     }
 }
 
-static void draw(Screen *screen)
+static void draw(void *data)
 {
+    Screen *screen = data;
     int rows = 0;
     int columns = 0;
     terminal_size(&rows, &columns);
@@ -84,8 +82,10 @@ static gboolean on_tick(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-static void act(Screen *screen, Action action)
+static void press(void *data, unsigned key)
 {
+    Screen *screen = data;
+    Action action = keys_find(KEYS_BOARD, key);
     const GPtrArray *seats = screen->board->seats;
     int steps = keys_distance(action, screen->rows);
     if (screen->shows_report)
@@ -106,38 +106,16 @@ static void act(Screen *screen, Action action)
         on_tick(screen);
 }
 
-static gboolean on_input(int file G_GNUC_UNUSED, GIOCondition condition, void *data)
-{
-    Screen *screen = data;
-    if (condition & (G_IO_HUP | G_IO_ERR))
-        g_main_loop_quit(screen->loop);
-    for (unsigned key = 0; g_main_loop_is_running(screen->loop) && (key = terminal_read_key());)
-        act(screen, keys_find(KEYS_BOARD, key));
-    draw(screen);
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean on_resize(void *screen)
-{
-    terminal_resize();
-    draw(screen);
-    return G_SOURCE_CONTINUE;
-}
-
 bool board_screen_run(Board *board, GError **error)
 {
-    if (!terminal_open(error))
-        return false;
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
     Screen screen = {.board = board, .loop = loop};
-    unsigned sources[] = {
-        g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, &screen),
-        g_unix_signal_add(SIGWINCH, on_resize, &screen),
-        g_timeout_add_seconds(REFRESH_SECONDS, on_tick, &screen)};
+    if (!terminal_open((TerminalUser){loop, press, draw, &screen}, error))
+        return false;
+    unsigned timer = g_timeout_add_seconds(REFRESH_SECONDS, on_tick, &screen);
     draw(&screen);
     loop_run(loop);
-    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-        g_source_remove(sources[i]);
+    g_source_remove(timer);
     g_clear_error(&screen.trouble);
     terminal_close();
     return true;

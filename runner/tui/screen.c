@@ -3,9 +3,6 @@
 #include "runner/tui/frame.h"
 #include "runner/tui/terminal.h"
 
-#include <glib-unix.h>
-#include <unistd.h>
-
 static const View *const tabs[] = {
 #define X(name) &view_##name,
     TABS(X)
@@ -46,8 +43,9 @@ static void settle_scroll(Screen *screen, const Page *page)
     *scroll = MAX(MIN(*scroll, (int)page->lines->len - rows), 0);
 }
 
-static void draw(Screen *screen)
+static void draw(void *data)
 {
+    Screen *screen = data;
     int rows = 0;
     int columns = 0;
     terminal_size(&rows, &columns);
@@ -168,8 +166,9 @@ static void act(Screen *screen, Action action)
     }
 }
 
-static void press(Screen *screen, unsigned key)
+static void press(void *data, unsigned key)
 {
+    Screen *screen = data;
     Desk *desk = &screen->desk;
     const View *view = shown_view(screen);
     Action action = keys_find(screen->overlay ? KEYS_LIST
@@ -182,10 +181,8 @@ static void press(Screen *screen, unsigned key)
         g_clear_pointer(&desk->tutor->notice, g_free);
     if (doomed >= 0 && (key == 'y' || key == 'Y'))
         tutor_reset(desk->tutor, (unsigned)doomed);
-    else if (doomed >= 0)
+    else if (doomed >= 0 || key == PRESS_REDRAW)
         return;
-    else if (key == PRESS_REDRAW)
-        terminal_resize();
     else if (desk->is_searching)
         list_type(desk, key);
     else if (!screen->overlay && key >= '1' && key < '1' + TAB_COUNT - screen->first_tab)
@@ -194,44 +191,20 @@ static void press(Screen *screen, unsigned key)
         act(screen, action);
 }
 
-static gboolean on_input(int file G_GNUC_UNUSED, GIOCondition condition, void *data)
-{
-    Screen *screen = data;
-    GMainLoop *loop = screen->loop;
-    if (condition & (G_IO_HUP | G_IO_ERR))
-        g_main_loop_quit(loop);
-    // Each key is drawn, since where the next one leads depends on the layout.
-    for (unsigned key = 0; g_main_loop_is_running(loop) && (key = terminal_read_key());) {
-        press(screen, key);
-        draw(screen);
-    }
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean on_resize(void *screen)
-{
-    terminal_resize();
-    draw(screen);
-    return G_SOURCE_CONTINUE;
-}
-
 static bool run(Screen *screen, GError **error)
 {
     g_autoptr(GString) query = g_string_new(NULL);
     screen->desk.query = query;
     screen->doomed = -1;
-    if (!terminal_open(error))
+    if (!terminal_open((TerminalUser){screen->loop, press, draw, screen}, error))
         return false;
-    unsigned input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, screen);
-    unsigned resize = g_unix_signal_add(SIGWINCH, on_resize, screen);
     if (screen->desk.tutor) {
         tutor_run(screen->desk.tutor);
     } else {
         draw(screen);
         loop_run(screen->loop);
     }
-    g_source_remove(input);
-    g_source_remove(resize);
+
     terminal_close();
     return true;
 }

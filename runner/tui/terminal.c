@@ -4,6 +4,7 @@
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
+#include <glib-unix.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -11,6 +12,9 @@
 enum { ESCAPE_MILLISECONDS = 25, WHEEL_LINES = 3 };
 
 static SCREEN *screen;
+static TerminalUser user;
+static unsigned input_source;
+static unsigned resize_source;
 
 static void on_fatal_signal(int number)
 {
@@ -30,13 +34,82 @@ static void prepare_colours(void)
                   COLORS >= 256 ? theme_look(role).extended : theme_look(role).basic, NO_COLOUR);
 }
 
+static void resize(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+static unsigned read_wheel(void)
+{
+    MEVENT event;
+    if (getmouse(&event) != OK || !(event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)))
+        return 0;
+    bool is_up = event.bstate & BUTTON4_PRESSED;
+    for (int i = 1; i < WHEEL_LINES; i++)
+        ungetch(is_up ? KEY_UP : KEY_DOWN);
+    return is_up ? PRESS_UP : PRESS_DOWN;
+}
+
+static unsigned read_key(void)
+{
+    static const unsigned named[][2] = {
+        {KEY_UP, PRESS_UP},
+        {KEY_DOWN, PRESS_DOWN},
+        {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT},
+        {KEY_PPAGE, PRESS_PAGE_UP},
+        {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_HOME, PRESS_HOME},
+        {KEY_END, PRESS_END},
+        {KEY_BTAB, PRESS_BACK_TAB},
+        {KEY_ENTER, '\n'},
+        {KEY_BACKSPACE, PRESS_BACKSPACE},
+    };
+    wint_t key = 0;
+    for (int kind = 0; (kind = get_wch(&key)) != ERR;) {
+        if (kind != KEY_CODE_YES && key != 0)
+            return key == '\b' ? PRESS_BACKSPACE : key;
+        unsigned turn = key == KEY_MOUSE ? read_wheel() : 0;
+        if (turn)
+            return turn;
+        for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
+            if (named[i][0] == key)
+                return named[i][1];
+    }
+    return 0;
+}
+
+static gboolean on_input(int file G_GNUC_UNUSED, GIOCondition condition, void *unused G_GNUC_UNUSED)
+{
+    if (condition & (G_IO_HUP | G_IO_ERR))
+        g_main_loop_quit(user.loop);
+    // Each key is drawn, since where the next one leads depends on the layout.
+    for (unsigned key = 0; g_main_loop_is_running(user.loop) && (key = read_key());) {
+        if (key == PRESS_REDRAW)
+            resize();
+        user.press(user.data, key);
+        user.draw(user.data);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_resize(void *unused G_GNUC_UNUSED)
+{
+    resize();
+    user.draw(user.data);
+    return G_SOURCE_CONTINUE;
+}
+
 bool terminal_is_there(void)
 {
     return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) &&
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-bool terminal_open(GError **error)
+bool terminal_open(TerminalUser chosen, GError **error)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT};
     // Over ssh, the far machine often does not know a new terminal by name.
@@ -57,11 +130,16 @@ bool terminal_open(GError **error)
     mouseinterval(0);
     mousemask(BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     prepare_colours();
+    user = chosen;
+    input_source = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, NULL);
+    resize_source = g_unix_signal_add(SIGWINCH, on_resize, NULL);
     return true;
 }
 
 void terminal_close(void)
 {
+    g_source_remove(input_source);
+    g_source_remove(resize_source);
     endwin();
     delscreen(screen);
 }
@@ -71,56 +149,9 @@ void terminal_lend(void)
     endwin();
 }
 
-void terminal_resize(void)
-{
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
-        resize_term(size.ws_row, size.ws_col);
-    clearok(curscr, TRUE);
-}
-
 void terminal_size(int *rows, int *columns)
 {
     getmaxyx(stdscr, *rows, *columns);
-}
-
-static unsigned read_wheel(void)
-{
-    MEVENT event;
-    if (getmouse(&event) != OK || !(event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)))
-        return terminal_read_key();
-    bool is_up = event.bstate & BUTTON4_PRESSED;
-    for (int i = 1; i < WHEEL_LINES; i++)
-        ungetch(is_up ? KEY_UP : KEY_DOWN);
-    return is_up ? PRESS_UP : PRESS_DOWN;
-}
-
-unsigned terminal_read_key(void)
-{
-    static const unsigned named[][2] = {
-        {KEY_UP, PRESS_UP},
-        {KEY_DOWN, PRESS_DOWN},
-        {KEY_LEFT, PRESS_LEFT},
-        {KEY_RIGHT, PRESS_RIGHT},
-        {KEY_PPAGE, PRESS_PAGE_UP},
-        {KEY_NPAGE, PRESS_PAGE_DOWN},
-        {KEY_HOME, PRESS_HOME},
-        {KEY_END, PRESS_END},
-        {KEY_BTAB, PRESS_BACK_TAB},
-        {KEY_ENTER, '\n'},
-        {KEY_BACKSPACE, PRESS_BACKSPACE},
-    };
-    wint_t key = 0;
-    for (int kind = 0; (kind = get_wch(&key)) != ERR;) {
-        if (kind != KEY_CODE_YES && key != 0)
-            return key == '\b' ? PRESS_BACKSPACE : key;
-        if (key == KEY_MOUSE)
-            return read_wheel();
-        for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
-            if (named[i][0] == key)
-                return named[i][1];
-    }
-    return 0;
 }
 
 void terminal_clear(void)

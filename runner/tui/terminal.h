@@ -6,15 +6,20 @@
 
 // Whether input and output are a terminal that can show a full screen.
 bool terminal_is_there(void);
-bool terminal_open(GError **error);
+// What the terminal calls from a main loop, which it quits when it is hung up.
+typedef struct {
+    GMainLoop *loop;
+    void (*press)(void *data, unsigned key); // As keys.h numbers them. The wheel gives arrow keys.
+    void (*draw)(void *data);                // After each key, and each change of size.
+    void *data;
+} TerminalUser;
+
+bool terminal_open(TerminalUser chosen, GError **error);
 void terminal_close(void);
 // Lends the terminal to another program. The next drawing takes it back.
 void terminal_lend(void);
-void terminal_resize(void);
-void terminal_size(int *rows, int *columns);
 
-// The next key that is waiting, as keys.h numbers them, or zero. The wheel gives arrow keys.
-unsigned terminal_read_key(void);
+void terminal_size(int *rows, int *columns);
 
 void terminal_clear(void);
 // Draws at most `count` lines of a page, from line `first` on.
