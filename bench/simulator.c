@@ -1,6 +1,6 @@
 // The simulator beside Oclgrind, and how its time and memory grow.
 #include "bench/bench.h"
-#include "checker/grade/machine.h"
+#include "tests/support/simulate.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -82,35 +82,27 @@ typedef struct {
     unsigned mib;
 } Cost;
 
+// The first run also compiles, and the median passes over it.
 static Cost simulate(const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Machine) machine = machine_open(BACKEND_SIM, &error);
-    g_autoptr(GBytes) source = g_bytes_new_static(text, strlen(text));
-    g_autoptr(Build) build = machine_new_build(machine, NULL);
     g_autoptr(GArray) kernels = NEW_TIMES();
     g_autoptr(GArray) runs = NEW_TIMES();
     unsigned mib = 0;
-    build_add_text(build, "bench.cu", source);
-    processes_begin();
-    g_assert_true(build_start(build, &error) && build_finish(build, &error) && build->is_built);
     for (int round = 0; round < ROUNDS; round++) {
         int64_t started = g_get_monotonic_time();
-        g_autoptr(Outcome) outcome = run_one(
-            &(RunSetup){.build = build, .limits = {600, 1 << 14, 1 << 20}, .fill = {UNSET_BYTE, 0}},
-            &error);
+        g_autoptr(Outcome) outcome = simulate_text(text);
         add_time(runs, started);
-        g_assert_true(outcome && outcome->exit == 0 && outcome->findings->len == 0);
         g_array_append_vals(kernels, &(double){(double)outcome->kernel_nanoseconds / 1e6}, 1);
         mib = MAX(mib, outcome->simulator_mib);
     }
-    processes_end();
     return (Cost){median(kernels), median(runs), mib};
 }
 
-static const char *resize(const char *name, const char *size, const char *other)
+#define CORPUS "tests/corpus/bench"
+
+static const char *resize(const char *folder, const char *name, const char *size, const char *other)
 {
-    return replace_text(read_text(text_of("tests/corpus/bench/%s.cu", name)), size, other);
+    return replace_text(read_text(text_of("%s/%s.cu", folder, name)), size, other);
 }
 
 void bench_simulator(void)
@@ -120,8 +112,9 @@ void bench_simulator(void)
     printf("\n%-24s%12s%10s%8s\n", "processor time in kernels", "Oclgrind", "cufix", "ratio");
     for (size_t i = 0; i < count; i++) {
         double theirs = time_oclgrind(programs[i].launches);
-        double ours = simulate(resize(programs[i].name, programs[i].size, programs[i].smaller))
-                          .kernel_milliseconds;
+        double ours =
+            simulate(resize(CORPUS, programs[i].name, programs[i].size, programs[i].smaller))
+                .kernel_milliseconds;
         printf("%-12s%-13s%9.0f ms%7.1f ms%7.0fx\n", programs[i].name, programs[i].smaller, theirs,
                ours, theirs / ours);
         logarithms += log(theirs / ours);
@@ -132,17 +125,20 @@ void bench_simulator(void)
 void bench_growth(void)
 {
     static const struct {
-        const char *name, *size;
+        const char *folder, *name, *size;
         double device_mib; // At the smaller size.
-    } rows[] = {
-        {"saxpy", "1 << 24", 32}, {"histogram", "1 << 24", 4}, {"reduction", "1 << 23", 16}};
-    printf("\n%-16s%12s%12s%12s%12s%12s\n", "growth", "device", "kernels", "whole run", "peak",
+    } rows[] = {{CORPUS, "saxpy", "1 << 24", 32},
+                {CORPUS, "histogram", "1 << 24", 4},
+                {CORPUS, "reduction", "1 << 23", 16},
+                {"bench/programs", "bytes-with-printf", "1 << 24", 4}};
+    printf("\n%-22s%12s%12s%12s%12s%12s\n", "growth", "device", "kernels", "whole run", "peak",
            "allowed");
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         for (int scale = 1; scale <= 10; scale *= 10) {
-            Cost cost = simulate(resize(rows[i].name, rows[i].size, text_of("%d << 22", scale)));
+            Cost cost = simulate(
+                resize(rows[i].folder, rows[i].name, rows[i].size, text_of("%d << 22", scale)));
             double device = rows[i].device_mib * scale;
-            printf("%-12s%3dx%8.0f MiB%9.0f ms%9.0f ms%8u MiB%8.0f MiB\n", rows[i].name, scale,
+            printf("%-18s%3dx%8.0f MiB%9.0f ms%9.0f ms%8u MiB%8.0f MiB\n", rows[i].name, scale,
                    device, cost.kernel_milliseconds, cost.milliseconds, cost.mib,
                    6 * device + 64e6 / (1 << 20));
         }

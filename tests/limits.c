@@ -1,6 +1,7 @@
 // The limits of docs/limits.md. Each is passed under a cap on memory and on time.
 #include "tests/suites.h"
 #include "tests/support/child.h"
+#include "tests/support/simulate.h"
 
 static void expect(const char *line, unsigned mib, double seconds, int status, const char *words)
 {
@@ -122,8 +123,20 @@ static void test_findings(void)
     g_assert_cmpuint(json_array_size(json_at(report, "findings")), ==, 20);
 }
 
+// The simulator needs at most six times the device memory, and 64 MB.
+static void test_memory_of_careful_launch(void)
+{
+    const char *program = read_text("bench/programs/bytes-with-printf.cu");
+    for (unsigned mib = 8; mib <= 48; mib += 40) {
+        g_autoptr(Outcome) outcome =
+            simulate_text(replace_text(program, "1 << 24", text_of("%u << 20", mib)));
+        g_assert_cmpuint(outcome->simulator_mib, <=, 6 * mib + 61);
+    }
+}
+
 void add_limits_tests(void)
 {
+    g_test_add_func("/limits/memory-of-careful-launch", test_memory_of_careful_launch);
     g_test_add_func("/limits/findings", test_findings);
     g_test_add_func("/limits/yaml", test_yaml);
     g_test_add_func("/limits/lessons", test_lessons);

@@ -56,10 +56,11 @@ VECTORISED static void describe(Footprint *footprint, const Granule *granule, ui
 void footprint_gather(GArray *marks, ShadowPool *pool, uint32_t since)
 {
     for (const GList *link = pool->shadows.head; link; link = link->next) {
-        const Shadow *shadow = link->data;
+        Shadow *shadow = link->data;
         for (const Granule *granule = shadow->first; granule; granule = granule->next) {
             Mark mark = {.storage = shadow->storage, .index = granule->index};
-            describe(&mark.footprint, granule, since);
+            describe(&mark.footprint, shadow_find(shadow, (uint64_t)granule->index * GRANULE_BYTES),
+                     since);
             g_array_append_val(marks, mark);
         }
     }

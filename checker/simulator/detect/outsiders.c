@@ -10,7 +10,7 @@ bool race_is_watching(const Storage *storage)
 static bool check_byte(Race *race, Actor actor, const Clock *seen, uint32_t horizon,
                        Allocation *allocation, uint64_t offset)
 {
-    const Granule *granule = allocation->storage->shadows[0]->granules[offset / GRANULE_BYTES];
+    const Granule *granule = shadow_find(allocation->storage->shadows[0], offset);
     for (int plane = WRITES; plane >= (actor.is_write ? READS : WRITES); plane--) {
         Stamp stamp = granule_stamp(granule, (unsigned)plane, offset);
         const BlockRecord *owner =

@@ -1,10 +1,11 @@
-#include "checker/simulator/detect/shadow.h"
+#include "checker/simulator/detect/packing.h"
 
-enum { MAX_SPARES = 1 << 14 };
+enum { MAX_SPARES = 1 << 14, FIRST_ROOM_BYTES = 24 << 20 };
 
 void shadow_pool_init(ShadowPool *pool, unsigned core)
 {
-    *pool = (ShadowPool){core, G_QUEUE_INIT, g_ptr_array_new(), g_ptr_array_new()};
+    *pool =
+        (ShadowPool){core, G_QUEUE_INIT, g_ptr_array_new(), g_ptr_array_new(), FIRST_ROOM_BYTES, 0};
 }
 
 static void *take_spare(GPtrArray *spares, size_t size)
@@ -20,16 +21,77 @@ static void give_spare(GPtrArray *spares, void *spare)
         g_free(spare);
 }
 
+static unsigned count_stamps(const Granule *granule)
+{
+    return GRANULE_BYTES >> granule->shift;
+}
+
+static Stamp *add_plane(ShadowPool *pool, Granule *granule, unsigned plane)
+{
+    size_t size = count_stamps(granule) * sizeof(Stamp);
+    pool->room -= (int64_t)size;
+    return granule->planes[plane] =
+               granule->shift ? take_spare(pool->planes, size) : g_malloc0(size);
+}
+
+static void drop_planes(ShadowPool *pool, Granule *granule)
+{
+    for (int plane = 0; plane < PLANES; plane++) {
+        if (granule->shift == WORD_SHIFT)
+            give_spare(pool->planes, granule->planes[plane]);
+        else
+            g_free(granule->planes[plane]);
+        granule->planes[plane] = NULL;
+    }
+}
+
+static bool is_packed(const Granule *granule)
+{
+    return granule->packed[READS] || granule->packed[WRITES];
+}
+
+static void drop_packed(Granule *granule)
+{
+    for (int plane = 0; plane < PLANES; plane++)
+        g_clear_pointer(&granule->packed[plane], g_free);
+}
+
+static void pack(ShadowPool *pool, Granule *granule)
+{
+    for (int plane = 0; plane < PLANES; plane++) {
+        if (granule->planes[plane] && !(granule->packed[plane] = packing_pack(
+                                            granule->planes[plane], count_stamps(granule)))) {
+            drop_packed(granule);
+            return;
+        }
+    }
+    drop_planes(pool, granule);
+}
+
+// The room grows with the granules, so the time spent on passing over them stays in proportion.
+// While accesses are scattered, what is packed would only be unpacked again.
+static void make_room(ShadowPool *pool, const Granule *in_use)
+{
+    if (pool->room > 0)
+        return;
+    bool is_scattered = pool->churn > 0;
+    pool->room = FIRST_ROOM_BYTES;
+    pool->churn = 0;
+    for (const GList *link = pool->shadows.head; link && !is_scattered; link = link->next) {
+        for (Granule *granule = ((Shadow *)link->data)->first; granule; granule = granule->next) {
+            if (granule != in_use)
+                pack(pool, granule);
+            pool->room += GRANULE_BYTES;
+        }
+    }
+}
+
 static void shadow_clear(Shadow *shadow)
 {
     for (Granule *granule = shadow->first, *next = NULL; granule; granule = next) {
         next = granule->next;
-        for (int plane = 0; plane < PLANES; plane++) {
-            if (granule->shift == WORD_SHIFT)
-                give_spare(shadow->pool->planes, granule->planes[plane]);
-            else
-                g_free(granule->planes[plane]);
-        }
+        drop_planes(shadow->pool, granule);
+        drop_packed(granule);
         shadow->granules[granule->index] = NULL;
         give_spare(shadow->pool->granules, granule);
     }
@@ -43,11 +105,13 @@ void shadow_pool_clear(ShadowPool *pool)
 {
     while (pool->shadows.head)
         shadow_clear(pool->shadows.head->data);
+    pool->room = FIRST_ROOM_BYTES;
 }
 
 Shadow *shadow_open(ShadowPool *pool, Storage *storage, bool is_global)
 {
     Shadow *shadow = storage->shadows[pool->core];
+    pool->churn--;
     if (!shadow) {
         shadow = storage->shadows[pool->core] =
             g_malloc0(sizeof *shadow + (storage->size / GRANULE_BYTES + 1) * sizeof(Granule *));
@@ -71,19 +135,35 @@ void shadow_free(Shadow *shadow)
 
 static void split_words(ShadowPool *pool, Granule *granule)
 {
-    for (int plane = 0; plane < PLANES; plane++) {
+    granule->shift = 0;
+    for (unsigned plane = 0; plane < PLANES; plane++) {
         Stamp *words = granule->planes[plane];
-        granule->planes[plane] = words ? g_new(Stamp, GRANULE_BYTES) : NULL;
+        Stamp *bytes = words ? add_plane(pool, granule, plane) : NULL;
         for (unsigned i = 0; words && i < GRANULE_BYTES; i++)
-            granule->planes[plane][i] = words[i >> WORD_SHIFT];
+            bytes[i] = words[i >> WORD_SHIFT];
         give_spare(pool->planes, words);
     }
-    granule->shift = 0;
+}
+
+Granule *shadow_find(Shadow *shadow, uint64_t offset)
+{
+    Granule *granule = shadow->granules[offset / GRANULE_BYTES];
+    if (!granule || !is_packed(granule))
+        return granule;
+    make_room(shadow->pool, granule);
+    shadow->pool->churn++;
+    for (unsigned plane = 0; plane < PLANES; plane++)
+        if (granule->packed[plane])
+            packing_unpack(granule->packed[plane], add_plane(shadow->pool, granule, plane),
+                           count_stamps(granule));
+    drop_packed(granule);
+    return granule;
 }
 
 Granule *shadow_prepare(Shadow *shadow, uint64_t offset, unsigned plane, unsigned shift)
 {
-    Granule *granule = shadow->granules[offset / GRANULE_BYTES];
+    Granule *granule = shadow_find(shadow, offset);
+    make_room(shadow->pool, granule);
     if (!granule) {
         granule = take_spare(shadow->pool->granules, sizeof *granule);
         *granule = (Granule){
@@ -93,8 +173,6 @@ Granule *shadow_prepare(Shadow *shadow, uint64_t offset, unsigned plane, unsigne
     if (granule->shift > shift)
         split_words(shadow->pool, granule);
     if (!granule->planes[plane])
-        granule->planes[plane] =
-            granule->shift ? take_spare(shadow->pool->planes, GRANULE_WORDS * sizeof(Stamp))
-                           : g_new0(Stamp, GRANULE_BYTES);
+        add_plane(shadow->pool, granule, plane);
     return granule;
 }

@@ -1,5 +1,6 @@
 // What the race detector remembers of a storage: for each word, its last write and one read. Only
-// the granules that have been touched take any room.
+// the granules that have been touched take any room, and when there are many, they are packed until
+// they are touched again.
 #pragma once
 
 #include "checker/simulator/detect/access.h"
@@ -28,8 +29,11 @@ enum {
 enum { GRANULE_BYTES = 256, WORD_SHIFT = 2, GRANULE_WORDS = GRANULE_BYTES >> WORD_SHIFT };
 enum { READS, WRITES, PLANES };
 
+typedef struct Packed Packed;
+
 typedef struct Granule {
-    Stamp *planes[PLANES]; // NULL until there is such an access.
+    Stamp *planes[PLANES]; // NULL until there is such an access, and while it is packed.
+    Packed *packed[PLANES];
     struct Granule *next;
     uint32_t index;
     uint32_t shift; // A stamp stands for a word, until something touches less; then for a byte.
@@ -41,6 +45,8 @@ typedef struct {
     GQueue shadows; // Those of global memory that have a granule.
     GPtrArray *granules;
     GPtrArray *planes;
+    int64_t room;  // For more planes, before all are packed.
+    int64_t churn; // Granules unpacked since then, less accesses.
 } ShadowPool;
 
 struct Shadow {
@@ -61,6 +67,8 @@ void shadow_pool_clear(ShadowPool *pool);
 Shadow *shadow_open(ShadowPool *pool, Storage *storage, bool is_global);
 void shadow_free(Shadow *shadow);
 
+// The granule at an offset, unpacked, or NULL. This and the next two may pack any other granule.
+Granule *shadow_find(Shadow *shadow, uint64_t offset);
 Granule *shadow_prepare(Shadow *shadow, uint64_t offset, unsigned plane, unsigned shift);
 
 // The granule at an offset, with that plane, and with stamps no coarser than `shift`.
