@@ -110,6 +110,37 @@ static void test_changed_lesson(void)
     }
 }
 
+// The provided file is compiled once. It may change, may be warned of, and may include the other.
+static void test_provided_part(void)
+{
+    static const char *const rows[][2] = {
+        {"#include \"word.h\"\nint main() { puts(WORD); }", "one\n"},
+        {"#include \"word.h\"\nint main() { puts(WORD); }", "two\n"},
+        {"#include \"word.h\"\nint main() { puts(WORD WORD); }", "twotwo\n"},
+        {"#include \"sum.cu\"\nint main() { printf(\"%d\", own()); }", "5"},
+        {"int main() { printf(\"%d\", 1); return 0; printf(\"%d\", 1.5); }", "1"},
+        {"__global__ void k(int *p) { *p = 1; }\nint main() { k<<<1, 1>>>(0); "
+         "cudaDeviceSynchronize(); }",
+         ""},
+    };
+    const char *course = write_course(
+        "format: 1\ntitle: T\ntext: T\nexample: {expect: x}\nprovided: [main.cu, word.h]\n", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        write_text(scratch_path("course/exercises/one/word.h"),
+                   i ? "#define WORD \"two\"\n" : "#define WORD \"one\"\n");
+        write_text(scratch_path("course/exercises/one/main.cu"),
+                   text_of("#include <stdio.h>\n%s\n", rows[i][0]));
+        for (int save = 0; save < 2; save++) {
+            write_text(scratch_path("sum.cu"),
+                       text_of("inline int own() { return 5; } // %d\n", save));
+            g_autoptr(Result) result =
+                CUFIX(scratch(), "check", "sum", "--json", "--course", course, "--file", "sum.cu");
+            g_assert_cmpstr(text_at(result, "program.stdout"), ==, rows[i][1]);
+            g_assert_cmpstr(text_at(result, "findings.0.file"), ==, i >= 4 ? "main.cu" : "");
+        }
+    }
+}
+
 static void test_nvcc_behind_a_script(void)
 {
     g_autoptr(Toolkit) toolkit = toolkit_find(NULL);
@@ -129,6 +160,7 @@ void add_compile_tests(void)
     g_test_add_func("/compile/nvcc-behind-a-script", test_nvcc_behind_a_script);
     add_file_tests("/compile/same-code", "tests/corpus/correct", ".cu", test_same_code);
     g_test_add_func("/compile/c-source-and-library", test_c_source_and_library);
+    g_test_add_func("/compile/provided-part", test_provided_part);
     g_test_add_func("/compile/changed-header", test_changed_header);
     g_test_add_func("/compile/header-that-hides-the-systems", test_header_that_hides_the_systems);
     g_test_add_func("/compile/changed-lesson", test_changed_lesson);

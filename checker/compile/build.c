@@ -6,6 +6,7 @@
 #include "checker/compile/imports.h"
 #include "checker/compile/libraries.h"
 #include "checker/compile/messages.h"
+#include "checker/compile/part.h"
 #include "checker/compile/steps.h"
 #include "checker/diagnose/finding.h"
 #include "checker/files.h"
@@ -47,6 +48,10 @@ static void compile(void *data)
     const Build *build = data;
     g_autoptr(GPtrArray) products = build_list_products(build);
     StepsResult result = build->recipe ? steps_run(build) : STEPS_UNSURE;
+    if (build->is_part) {
+        fflush(stdout);
+        _exit(result != STEPS_BUILT);
+    }
     bool is_built = result != STEPS_REJECTED;
     for (unsigned i = 0; i < products->len && is_built && result == STEPS_UNSURE; i++) {
         g_auto(GStrv) command = command_make(build, products->pdata[i]);
@@ -99,6 +104,7 @@ static CacheKey *make_key(const Build *build, const char *shim)
 {
     CacheKey *key = build_key(build, build->capability ? "build for a GPU" : "build");
     cache_key_add_file(key, shim);
+    cache_key_add(key, &build->is_part, sizeof build->is_part);
     for (unsigned i = 0; i < build->sources->len; i++) {
         const Source *source = build->sources->pdata[i];
         cache_key_add(key, source->compiled, strlen(source->compiled));
@@ -159,7 +165,7 @@ static bool read_cached(Build *build)
     if (!log)
         return false;
     g_autofree char *program = g_build_filename(folder, BUILD_PROGRAM, NULL);
-    build->is_built = g_file_test(program, G_FILE_TEST_IS_EXECUTABLE);
+    build->is_built = build->is_part || g_file_test(program, G_FILE_TEST_IS_EXECUTABLE);
     messages_read(build, g_bytes_get_data(log, NULL), build->findings);
     if (build->is_built || findings_have_error(build->findings))
         build->folder = g_steal_pointer(&folder);
@@ -182,6 +188,8 @@ bool build_start(Build *build, GError **error)
         return false;
     libraries_arrange(build);
     build->recipe = build->is_plain ? NULL : recipe_obtain(build);
+    if (build->recipe)
+        part_supply(build);
     return start_compiler(build, error);
 }
 
@@ -195,7 +203,8 @@ static void tidy_folder(const Build *build)
     for (char **name = names; *name; name++) {
         g_autofree char *path = build_path(build, *name);
         for (size_t i = 0; i < G_N_ELEMENTS(unneeded); i++)
-            if (g_str_has_suffix(*name, unneeded[i]))
+            if (g_str_has_suffix(*name, unneeded[i]) &&
+                !(build->is_part && g_str_has_suffix(*name, ".o")))
                 g_remove(path);
         if (g_str_has_suffix(*name, ".cubin")) {
             g_autofree char *plain =
@@ -241,7 +250,8 @@ static char *list_inputs(const Build *build)
     g_autoptr(GBytes) text = files_read(path, MAX_LOG_BYTES, NULL);
     if (!text)
         return NULL;
-    g_auto(GStrv) names = g_strsplit(g_bytes_get_data(text, NULL), "\n", -1);
+    g_autofree char *all = g_strconcat(g_bytes_get_data(text, NULL), build->part_inputs, NULL);
+    g_auto(GStrv) names = g_strsplit(all, "\n", -1);
     GString *inputs = g_string_new(NULL);
     for (char **name = names; *name; name++) {
         const char *shown = build_shown_name(build, *name);
@@ -255,7 +265,8 @@ static char *list_inputs(const Build *build)
         g_autofree char *folder = files_resolve(build->folders->pdata[i]);
         cache_add_input(inputs, folder ? folder : "");
     }
-    g_remove(path);
+    if (!build->is_part)
+        g_remove(path);
     return g_string_free(inputs, FALSE);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     char *stem;
     const char *product; // BUILD_PROGRAM, or the shared library that it goes into.
     GBytes *text;
+    bool is_provided; // It is the same in every attempt at an exercise.
 } Source;
 
 typedef enum {
@@ -38,17 +39,20 @@ typedef struct {
     const Toolkit *toolkit;
     Variant variant;
     const char *const *secrets;
-    bool is_submission; // Someone else wrote it. It is never cached, and never handled as root.
-    int capability;     // Of the GPU that it will run on, or zero.
-    int architecture;   // The compute capability that PTX is made for.
-    GPtrArray *sources; // Source
-    GPtrArray *headers; // NamedText
+    bool is_submission;   // Someone else wrote it. It is never cached, and never handled as root.
+    int capability;       // Of the GPU that it will run on, or zero.
+    int architecture;     // The compute capability that PTX is made for.
+    GPtrArray *sources;   // Source
+    GPtrArray *headers;   // NamedText
+    bool has_own_headers; // Some are not provided.
     GPtrArray *flags;
     GPtrArray *folders; // The user's folders that it may include from; folder N is linked as dirN.
 
     char *folder;
     CacheKey *key;
     struct Recipe *recipe;
+    bool is_part; // It is the provided sources of another build, which are compiled but not linked.
+    char *part_inputs; // If not NULL, such a part has been copied in, and these are its headers.
     int64_t started;
     Process *process;
     bool is_scratch; // The folder is removed with the build.
@@ -60,12 +64,14 @@ typedef struct {
 Build *build_new(const Toolkit *toolkit, const char *const *secrets, int capability);
 // The same sources and options, to be built in another way for the simulator.
 Build *build_new_variant(const Build *build, Variant variant);
+// Its provided sources alone; or NULL if there are none, or other files could change their meaning.
+Build *build_new_part(const Build *build);
 void build_free(Build *build);
 
 // A source that can include only the toolkit's and the system's headers, and the build's own.
 void build_add_text(Build *build, const char *shown, GBytes *text);
 // Another such source, or a header, as the end of its name says. That must be a plain one.
-void build_add_named(Build *build, const char *name, GBytes *text);
+void build_add_named(Build *build, const char *name, GBytes *text, bool is_provided);
 // A source that can also include the user's own files.
 bool build_add_file(Build *build, const char *path, GError **error);
 void build_add_include(Build *build, const char *folder);

@@ -30,27 +30,47 @@ Build *build_new(const Toolkit *toolkit, const char *const *secrets, int capabil
     return build;
 }
 
-Build *build_new_variant(const Build *build, Variant variant)
+static Build *copy_build(const Build *build, int capability, bool is_part)
 {
-    Build *copy = build_new(build->toolkit, build->secrets, 0);
-    copy->variant = variant;
-    copy->is_submission = build->is_submission;
+    Build *copy = build_new(build->toolkit, build->secrets, capability);
+    copy->variant = build->variant;
+    copy->is_part = is_part;
     copy->architecture = build->architecture;
     for (unsigned i = 0; i < build->sources->len; i++) {
         const Source *source = build->sources->pdata[i];
+        if (is_part && !source->is_provided)
+            continue;
         Source twin = {g_strdup(source->shown), g_strdup(source->compiled), g_strdup(source->stem),
-                       BUILD_PROGRAM, g_bytes_ref(source->text)};
+                       BUILD_PROGRAM,           g_bytes_ref(source->text),  source->is_provided};
         g_ptr_array_add(copy->sources, g_memdup2(&twin, sizeof twin));
     }
     for (unsigned i = 0; i < build->headers->len; i++) {
         const NamedText *header = build->headers->pdata[i];
-        build_add_named(copy, header->name, header->text);
+        build_add_named(copy, header->name, header->text, !build->has_own_headers);
     }
     for (unsigned i = 0; i < build->flags->len; i++)
         g_ptr_array_add(copy->flags, g_strdup(build->flags->pdata[i]));
     for (unsigned i = 0; i < build->folders->len; i++)
         g_ptr_array_add(copy->folders, g_strdup(build->folders->pdata[i]));
     return copy;
+}
+
+Build *build_new_variant(const Build *build, Variant variant)
+{
+    Build *copy = copy_build(build, 0, false);
+    copy->variant = variant;
+    copy->is_submission = build->is_submission;
+    return copy;
+}
+
+Build *build_new_part(const Build *build)
+{
+    g_autoptr(GPtrArray) products = build_list_products(build);
+    g_autoptr(Build) part = copy_build(build, build->capability, true);
+    return part->sources->len > 0 && !build->is_part && !build->has_own_headers &&
+                   products->len == 1
+               ? g_steal_pointer(&part)
+               : NULL;
 }
 
 void build_free(Build *build)
@@ -64,12 +84,13 @@ void build_free(Build *build)
     g_ptr_array_unref(build->folders);
     g_ptr_array_unref(build->findings);
     g_free(build->folder);
+    g_free(build->part_inputs);
     g_clear_pointer(&build->key, g_checksum_free);
     g_clear_pointer(&build->recipe, recipe_free);
     g_free(build);
 }
 
-static void add_source(Build *build, const char *shown, GBytes *text, const char *extension)
+static Source *add_source(Build *build, const char *shown, GBytes *text, const char *extension)
 {
     g_autofree char *name = g_path_get_basename(shown);
     char *dot = strrchr(name, '.');
@@ -80,13 +101,14 @@ static void add_source(Build *build, const char *shown, GBytes *text, const char
     for (unsigned i = 0; i < build->sources->len; i++)
         is_taken |= g_str_equal(((Source *)build->sources->pdata[i])->stem, name);
 
-    Source *source = g_new(Source, 1);
+    Source *source = g_new0(Source, 1);
     source->shown = g_utf8_make_valid(shown, -1);
     source->stem = is_taken ? g_strdup_printf("%u_%s", build->sources->len, name) : g_strdup(name);
     source->compiled = g_strconcat(source->stem, extension, NULL);
     source->product = BUILD_PROGRAM;
     source->text = g_bytes_ref(text);
     g_ptr_array_add(build->sources, source);
+    return source;
 }
 
 void build_add_text(Build *build, const char *shown, GBytes *text)
@@ -96,13 +118,15 @@ void build_add_text(Build *build, const char *shown, GBytes *text)
 
 static const char *const extensions[] = {".cu", ".c", ".cc", ".cpp", ".cxx", NULL};
 
-void build_add_named(Build *build, const char *name, GBytes *text)
+void build_add_named(Build *build, const char *name, GBytes *text, bool is_provided)
 {
     const char *extension = strrchr(name, '.');
-    if (extension && g_strv_contains(extensions, extension))
-        add_source(build, name, text, extension);
-    else
+    if (extension && g_strv_contains(extensions, extension)) {
+        add_source(build, name, text, extension)->is_provided = is_provided;
+    } else {
         named_texts_add(build->headers, name, g_bytes_ref(text));
+        build->has_own_headers |= !is_provided;
+    }
 }
 
 static unsigned add_folder(Build *build, const char *folder)

@@ -235,10 +235,12 @@ StepsResult steps_run(const Build *build)
     g_autoptr(GPtrArray) products = build_list_products(build);
     for (unsigned i = 0; i < build->sources->len && result == STEPS_BUILT; i++) {
         const Source *source = build->sources->pdata[i];
+        if (source->is_provided && build->part_inputs)
+            continue;
         result = (g_str_has_suffix(source->compiled, ".cu") ? compile_cuda
                                                             : compile_host)(build, source, files);
     }
-    for (unsigned i = 0; i < products->len && result == STEPS_BUILT; i++)
+    for (unsigned i = 0; i < products->len && result == STEPS_BUILT && !build->is_part; i++)
         result = link_product(build, products->pdata[i]) ? STEPS_BUILT : STEPS_UNSURE;
     if (result == STEPS_UNSURE || !list_inputs(build, files))
         return STEPS_UNSURE;

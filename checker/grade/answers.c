@@ -31,14 +31,14 @@ Build *answers_new_build(const Machine *machine, const Lesson *lesson, const cha
     for (unsigned i = 1; i < attempt->len; i++) {
         const NamedText *file = attempt->pdata[i];
         if (!g_strv_contains((const char *const *)lesson->provided, file->name))
-            build_add_named(build, file->name, file->text);
+            build_add_named(build, file->name, file->text, false);
     }
     for (char **provided = lesson->provided; *provided; provided++) {
         g_autofree char *path = path_beside(lesson->exercise->exercise_path, *provided);
         g_autoptr(GBytes) text = files_read(path, MAX_SOURCE_BYTES, error);
         if (!text)
             return NULL;
-        build_add_named(build, *provided, text);
+        build_add_named(build, *provided, text, true);
     }
     for (char **flag = lesson->flags; *flag; flag++)
         if (!(g_str_has_prefix(*flag, "-D") ? build_add_define(build, *flag + strlen("-D"), error)

@@ -1,0 +1,34 @@
+#include "checker/compile/part.h"
+
+#include "checker/compile/steps.h"
+#include "checker/files.h"
+
+static bool copy_artifact(const Build *part, const Build *build, const Source *source,
+                          const char *extension)
+{
+    g_autofree char *name = g_strconcat(source->stem, extension, NULL);
+    g_autofree char *from = build_path(part, name);
+    g_autofree char *to = build_path(build, name);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    return g_file_get_contents(from, &bytes, &size, NULL) &&
+           files_put(to, bytes, (gssize)size, NULL);
+}
+
+void part_supply(Build *build)
+{
+    static const char *const of_cuda[] = {".ptx", ".cubin", ".fatbin"};
+    g_autoptr(Build) part = build_new_part(build);
+    bool is_copied = part && build_start(part, NULL) && build_finish(part, NULL) &&
+                     part->is_built && part->findings->len == 0;
+    for (unsigned i = 0; is_copied && i < part->sources->len; i++) {
+        const Source *source = part->sources->pdata[i];
+        is_copied = copy_artifact(part, build, source, ".o");
+        for (size_t j = 0; j < G_N_ELEMENTS(of_cuda) && g_str_has_suffix(source->compiled, ".cu");
+             j++)
+            is_copied &= copy_artifact(part, build, source, of_cuda[j]);
+    }
+    g_autofree char *inputs = is_copied ? build_path(part, STEPS_INPUTS) : NULL;
+    if (inputs)
+        g_file_get_contents(inputs, &build->part_inputs, NULL, NULL);
+}
