@@ -6,7 +6,7 @@
 
 enum { SAMPLED_LESSONS = 12 };
 
-// A lab has a provided main, and its budget takes a second, optimised build.
+// A lab has a provided main. One with a budget takes a second, optimised build.
 static void bench_lab(const Course *course, const char *id)
 {
     const Exercise *exercise = course_find(course, id, NULL);
@@ -17,10 +17,9 @@ static void bench_lab(const Course *course, const char *id)
     for (int round = 0; round < QUICK_ROUNDS; round++) {
         write_text(scratch_path("a.cu"), edited(read_text(exercise->solution_path)));
         TIME(changed, 0, cufix_path(), "check", id, "--backend", "sim", "--file", "a.cu");
-        TIME(plain, 0, "nvcc", "-I", folder, "a.cu", text_of("%s/%s-main.cu", folder, id),
-             *lesson->flags);
+        TIME(plain, 0, "nvcc", "-c", "-I", folder, "a.cu", *lesson->flags);
     }
-    printf("check, the lab %-18s %6.0f ms  %.1fx faster than nvcc on its two files\n", id,
+    printf("check, the lab %-18s %6.0f ms  %.1fx faster than nvcc -c on the learner's file\n", id,
            median(changed), median(plain) / median(changed));
 }
 
@@ -58,6 +57,7 @@ void bench_check(void)
            nvcc / median(broken));
     printf("check, an unchanged file          %6.1f ms  %.1f%% of nvcc\n", median(unchanged),
            100 * median(unchanged) / nvcc);
+    bench_lab(course, "stencil");
     bench_lab(course, "tiled-multiply");
 }
 

@@ -65,17 +65,21 @@ static void compare(Grading *grading, const Check *check, const Outcome *own, co
     }
 }
 
+Build *budgets_new_build(const Lesson *lesson, const Build *build)
+{
+    return needs_lines(lesson) ? build_new_variant(build, VARIANT_OPTIMISED) : NULL;
+}
+
 // `what` is the program or the solution.
-static Outcome *run_counted(const Lesson *lesson, const Build *build, const char *what,
-                            GError **error)
+static Outcome *run_counted(const Lesson *lesson, const Build *build, Build *optimised,
+                            const char *what, GError **error)
 {
     RunSetup setup = answers_setup(build, lesson->cases->pdata[lesson->cases->len - 1]);
-    g_autoptr(Build) optimised =
-        needs_lines(lesson) ? build_new_variant(build, VARIANT_OPTIMISED) : NULL;
     if (optimised) {
         setup.build = optimised;
         setup.inspect = INSPECT_COUNTS;
-        if (!build_start(optimised, error) || !build_finish(optimised, error) ||
+        if (!(optimised->folder || build_start(optimised, error)) ||
+            !build_finish(optimised, error) ||
             !(optimised->is_built ||
               fail(error,
                    "The %s compiles only without optimisation, so its costs cannot be counted",
@@ -99,7 +103,9 @@ json_t *budgets_count(const Lesson *lesson, const Build *solution, GError **erro
                                           solution, lesson->cases->pdata[lesson->cases->len - 1]);
     g_autoptr(GBytes) known = key ? cache_read(key) : NULL;
     json_t *counts = known ? json_loads(g_bytes_get_data(known, NULL), 0, NULL) : NULL;
-    g_autoptr(Outcome) outcome = counts ? NULL : run_counted(lesson, solution, "solution", error);
+    g_autoptr(Build) optimised = budgets_new_build(lesson, solution);
+    g_autoptr(Outcome) outcome =
+        counts ? NULL : run_counted(lesson, solution, optimised, "solution", error);
     if (!outcome)
         return counts;
     counts = json_object();
@@ -124,7 +130,8 @@ bool judge_budget(Grading *grading, const Check *check, GError **error)
     g_autoptr(json_t) counts = lesson->counts ? json_incref(lesson->counts)
                                               : budgets_count(lesson, grading->solution, error);
     if (counts && !grading->counted)
-        grading->counted = run_counted(lesson, grading->setups->build, "program", error);
+        grading->counted =
+            run_counted(lesson, grading->setups->build, grading->optimised, "program", error);
     if (counts && grading->counted)
         compare(grading, check, grading->counted, counts);
     return counts && grading->counted;

@@ -115,8 +115,12 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
     g_autoptr(Build) solution = NULL;
     if (build)
         build->is_submission = machine->is_for_class;
-    if (!build || !build_start(build, error) || !answers_start(machine, lesson, &solution, error) ||
-        !build_finish(build, error))
+    if (!build || !build_start(build, error) || !answers_start(machine, lesson, &solution, error))
+        return false;
+    g_autoptr(Build) optimised = budgets_new_build(lesson, build);
+    // While one core finishes the first build, another can make the second.
+    bool is_worth_starting = optimised && build->process && processes_core_count() > 1;
+    if ((is_worth_starting && !build_start(optimised, error)) || !build_finish(build, error))
         return false;
     g_autofree RunSetup *setups = g_new(RunSetup, lesson->cases->len);
     for (unsigned i = 0; i < lesson->cases->len; i++)
@@ -126,6 +130,7 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
                        .report = report,
                        .may_be_provisional = detail == DETAIL_EARLY,
                        .solution = solution,
+                       .optimised = optimised,
                        .setups = setups};
     g_autoptr(CacheKey) known = recall_key(machine, lesson, name, build, solution);
     if (!recall_report(known, report)) {

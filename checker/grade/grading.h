@@ -10,7 +10,8 @@ typedef struct {
     Report *report;
     bool may_be_provisional;
     const Build *solution; // NULL if nothing needs it.
-    RunSetup *setups;      // For each case.
+    Build *optimised; // The attempt as budgets count it, if they do. It may not have been started.
+    RunSetup *setups; // For each case.
     GPtrArray *trials;
     GPtrArray *answers; // GBytes
     Outcome *counted;   // The run that budgets judge, once one has asked for it.
@@ -44,7 +45,11 @@ RunSetup answers_setup(const Build *build, const Case *test);
 // whose name for it covers all that went into it.
 CacheKey *answers_key(const char *kind, const Build *solution, const Case *test);
 
-// budgets.c. What the solution costs on the last case, by measure.
+// budgets.c
+
+// NULL if the lesson needs no optimised build.
+Build *budgets_new_build(const Lesson *lesson, const Build *build);
+// What the solution costs on the last case, by measure.
 json_t *budgets_count(const Lesson *lesson, const Build *solution, GError **error);
 
 // recall.c. The key is NULL if the report cannot be kept, and the other two accept that.
