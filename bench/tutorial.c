@@ -51,14 +51,15 @@ static const char *choose_exercise(const Exercise *exercise)
     return scratch_path(text_of("cufix-workspace/%s/%s.cu", exercise->chapter, exercise->id));
 }
 
-// The tutorial must be showing a failure. The fix is also left in a.cu.
-static void save_fix(int terminal, const Exercise *exercise, const char *path, GArray *times)
+// Saves an edited copy of a file over `path`, and waits for a verdict. Another copy goes to a.cu.
+static void save(int terminal, const char *file, const char *path, const char *verdict,
+                 GArray *times)
 {
-    const char *fix = edited(read_text(exercise->solution_path));
-    write_text(scratch_path("a.cu"), fix);
+    const char *text = edited(read_text(file));
+    write_text(scratch_path("a.cu"), text);
     int64_t started = g_get_monotonic_time();
-    write_text(path, fix);
-    await_text(terminal, "Every case passes");
+    write_text(path, text);
+    await_text(terminal, verdict);
     add_time(times, started);
 }
 
@@ -81,7 +82,7 @@ void bench_tutorial(void)
         await_text(terminal, "cases fail");
         press(terminal, "?", "In an exercise", keys);
         press(terminal, "?", "Edit and save", keys);
-        save_fix(terminal, exercise, path, saves);
+        save(terminal, exercise->solution_path, path, "Every case passes", saves);
         close(terminal);
         waitpid(child, NULL, 0);
         TIME(plain, 0, "nvcc", "a.cu");
@@ -108,19 +109,23 @@ static void bench_gpu_lesson(const Course *course, const char *id)
     write_text(scratch_path("input"), text_of("%.*s", (int)size, input));
     const char *path = choose_exercise(exercise);
     g_autoptr(GArray) saves = NEW_TIMES();
+    g_autoptr(GArray) failures = NEW_TIMES();
     g_autoptr(GArray) everyday = NEW_TIMES();
     for (int round = 0; round < ROUNDS; round++) {
         int terminal = -1;
         write_text(path, read_text(exercise->exercise_path));
         pid_t child = start_tutorial(&terminal, "gpu");
         await_text(terminal, "cases fail");
-        save_fix(terminal, exercise, path, saves);
+        g_usleep(G_USEC_PER_SEC); // The GPU's report follows the simulator's.
+        save(terminal, exercise->exercise_path, path, "cases fail", failures);
+        g_usleep(G_USEC_PER_SEC);
+        save(terminal, exercise->solution_path, path, "Every case passes", saves);
         close(terminal);
         waitpid(child, NULL, 0);
         TIME(everyday, 0, "sh", "-c", everyday_tools);
     }
-    printf("%-22s%6u%9.0f ms%9.0f ms%8.1fx\n", id, lesson->cases->len, median(everyday),
-           median(saves), median(everyday) / median(saves));
+    printf("%-22s%6u%9.0f ms%9.0f ms%8.1fx%9.0f ms\n", id, lesson->cases->len, median(everyday),
+           median(saves), median(everyday) / median(saves), median(failures));
 }
 
 // The last two use streams and a budget, which each take longer.
@@ -135,7 +140,8 @@ void bench_gpu(void)
     }
     g_autoptr(Result) name =
         COMMAND(NULL, "nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader");
-    printf("\n%s%-22s%6s%12s%12s\n", name->out, "save to a pass", "cases", "the tools", "tutorial");
+    printf("\n%s%-22s%6s%12s%12s%21s\n", name->out, "tutorial on a GPU", "cases", "the tools",
+           "a pass", "a failure");
     g_autoptr(Course) course = course_load(NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
         bench_gpu_lesson(course, ids[i]);
