@@ -70,6 +70,15 @@ static void test_gpu_output_is_graded(void)
     g_assert_cmpstr(text_at(result, "findings.0.kind"), ==, "backends-differ");
 }
 
+static void test_first_finding_is_the_programs(void)
+{
+    install_gpu("-DBIAS=100");
+    g_autoptr(Result) result =
+        check_sum("gpu", replace_text(read_text(SUM_PROGRAM), "\", sum)", "\", (long)sum)"));
+    g_assert_cmpstr(text_at(result, "findings.0.kind"), ==, "compiler-warning");
+    g_assert_cmpstr(text_at(result, "findings.1.kind"), ==, "backends-differ");
+}
+
 static void test_luck_on_gpu_fails(void)
 {
     install_gpu("-DUNUSED");
@@ -208,5 +217,6 @@ void add_gpu_tests(void)
     g_test_add_func("/gpu/real-runtime-fails", test_real_runtime_fails);
     g_test_add_func("/gpu/gpu-output-is-graded", test_gpu_output_is_graded);
     g_test_add_func("/gpu/luck-on-gpu-fails", test_luck_on_gpu_fails);
+    g_test_add_func("/gpu/first-finding-is-the-programs", test_first_finding_is_the_programs);
     g_test_add_func("/gpu/lucky-order", test_lucky_order_on_gpu_fails);
 }

@@ -80,6 +80,12 @@ void report_shorten_output(Report *report, size_t limit)
     }
 }
 
+// Errors come before warnings, and what is said of the back ends after what is said of the program.
+static int rank(const Finding *finding)
+{
+    return finding->is_error ? 0 : finding->kind == FINDING_BACKENDS_DIFFER ? 2 : 1;
+}
+
 void report_add_findings(Report *report, const GPtrArray *findings, const char *case_name)
 {
     g_autoptr(GPtrArray) before = g_ptr_array_new();
@@ -89,10 +95,8 @@ void report_add_findings(Report *report, const GPtrArray *findings, const char *
             continue;
         Finding *finding = finding_copy(findings->pdata[i]);
         finding->case_name = g_strdup(case_name);
-        // Errors come before warnings, each in the order in which they were found.
         unsigned position = report->findings->len;
-        while (finding->is_error && position > 0 &&
-               !((Finding *)report->findings->pdata[position - 1])->is_error)
+        while (position > 0 && rank(report->findings->pdata[position - 1]) > rank(finding))
             position--;
         g_ptr_array_insert(report->findings, (int)position, finding);
     }
