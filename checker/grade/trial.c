@@ -111,14 +111,13 @@ GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_l
     if (!outcomes)
         return NULL;
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(trial_free);
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
     for (unsigned i = 0; i < count; i++) {
         Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new(), may_be_long};
         g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
-        if (trial.simulated && !is_unsimulated(&trial) &&
-            !unwritten_resolve(&setups[i], trial.simulated, error))
-            return NULL;
+        g_ptr_array_add(whole, trial.simulated && !is_unsimulated(&trial) ? trial.simulated : NULL);
     }
-    return g_steal_pointer(&trials);
+    return unwritten_resolve(setups, whole, error) ? g_steal_pointer(&trials) : NULL;
 }
 
 bool trials_finish(Machine *machine, const RunSetup *setups, GPtrArray *trials,

@@ -23,8 +23,9 @@ GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_l
 bool trials_finish(Machine *machine, const RunSetup *setups, GPtrArray *trials,
                    Comparison comparison, GError **error);
 
-// unwritten.c. Turns those of an outcome's suspects that matter into findings.
-bool unwritten_resolve(const RunSetup *setup, Outcome *outcome, GError **error);
+// unwritten.c. Turns those of each outcome's suspects that matter into findings. It passes over
+// NULLs.
+bool unwritten_resolve(const RunSetup *setups, const GPtrArray *outcomes, GError **error);
 
 // inspect.c. Adds to a report the picture of its first finding's step; or, if `is_full`, the steps
 // around that and the counts.

@@ -3,6 +3,7 @@
 // output, such as timings, vary anyway.
 #include "checker/grade/compare.h"
 #include "checker/grade/trial.h"
+#include "checker/run/batch.h"
 
 enum { MAX_BLAMED_SOURCES = 8 };
 
@@ -10,10 +11,15 @@ typedef enum { EFFECT_NONE, EFFECT_BRANCH, EFFECT_RESULT } Effect;
 
 typedef struct {
     const RunSetup *setup;
-    const Outcome *first;
+    Outcome *first;
     Outcome *control;
-    Build *cleared; // In which the host's variables start as zero, if they are suspected.
+    const Build *cleared; // In which the host's variables start as zero, if they are suspected.
 } Experiment;
+
+typedef struct {
+    GArray *experiments;
+    GError *error;
+} Inquiry;
 
 static Outcome *run_with(const Experiment *experiment, Fill fill, GError **error)
 {
@@ -148,9 +154,8 @@ static bool looks_like_fill(GBytes *output)
 
 // Suspicions of the host cost a second build, so they are dropped if the output is known to be
 // right.
-static bool suspect_host(Experiment *experiment, Outcome *outcome, GError **error)
+static bool suspect_host(const RunSetup *setup, Outcome *outcome)
 {
-    const RunSetup *setup = experiment->setup;
     bool is_right = setup->expected && g_bytes_equal(setup->expected, outcome->output);
     bool is_suspected = false;
     for (unsigned i = outcome->suspects->len; i-- > 0;) {
@@ -165,36 +170,67 @@ static bool suspect_host(Experiment *experiment, Outcome *outcome, GError **erro
                             &(Suspect){SOURCE_HOST, diagnose_host_value(setup->build)}, 1);
         is_suspected = true;
     }
-    if (is_right || !is_suspected)
-        return true;
-    experiment->cleared = build_new_variant(setup->build, VARIANT_CLEARED);
-    return build_start(experiment->cleared, error) && build_finish(experiment->cleared, error) &&
-           (experiment->cleared->is_built ||
+    return is_suspected && !is_right;
+}
+
+static bool build_cleared(const Build *build, Build **cleared, GError **error)
+{
+    *cleared = build_new_variant(build, VARIANT_CLEARED);
+    return build_start(*cleared, error) && build_finish(*cleared, error) &&
+           ((*cleared)->is_built ||
             fail(error, "The program compiled once, but not a second time"));
 }
 
-bool unwritten_resolve(const RunSetup *setup, Outcome *outcome, GError **error)
+// Gives the culprits of one experiment, or else the text of an error.
+static json_t *conduct(unsigned index, void *data)
 {
     static const uint8_t fills[] = {0x00, 0x7e, FILL_VARIED}; // The usual fill is negative.
-    Experiment experiment = {setup, outcome, NULL, NULL};
+    Experiment *experiment = &g_array_index(((Inquiry *)data)->experiments, Experiment, index);
+    g_autoptr(GError) error = NULL;
     Effect worst = EFFECT_NONE;
     uint8_t worst_fill = 0;
-    bool is_done = suspect_host(&experiment, outcome, error);
-    size_t count = outcome->suspects->len == 0  ? 0
-                   : outcome_met_limit(outcome) ? 1
-                                                : G_N_ELEMENTS(fills);
-    for (size_t i = 0; is_done && i < count && worst != EFFECT_RESULT; i++) {
+    size_t count = outcome_met_limit(experiment->first) ? 1 : G_N_ELEMENTS(fills);
+    for (size_t i = 0; i < count && worst != EFFECT_RESULT; i++) {
         Effect effect = EFFECT_NONE;
-        is_done = measure(&experiment, (Fill){fills[i], 0}, &effect, error);
+        if (!measure(experiment, (Fill){fills[i], 0}, &effect, &error))
+            return json_text(error->message);
         worst_fill = effect > worst ? fills[i] : worst_fill;
         worst = MAX(worst, effect);
     }
     g_autoptr(GPtrArray) culprits = findings_new();
-    is_done = is_done && (worst == EFFECT_NONE ||
-                          find_culprits(&experiment, worst_fill, worst, culprits, error));
+    return worst == EFFECT_NONE || find_culprits(experiment, worst_fill, worst, culprits, &error)
+               ? findings_to_json(culprits)
+               : json_text(error->message);
+}
+
+static void take_culprits(unsigned index, const json_t *result, void *data)
+{
+    Inquiry *inquiry = data;
+    Outcome *outcome = g_array_index(inquiry->experiments, Experiment, index).first;
+    g_autoptr(GPtrArray) culprits = findings_from_json(result);
     for (unsigned i = 0; i < culprits->len; i++)
         g_ptr_array_insert(outcome->findings, (int)i, finding_copy(culprits->pdata[i]));
-    outcome_free(experiment.control);
-    g_clear_pointer(&experiment.cleared, build_free);
-    return is_done;
+    if (!json_is_array(result) && !inquiry->error)
+        fail(&inquiry->error, "%s",
+             result ? json_string_value(result)
+                    : "cufix was stopped while it ran the program again");
+}
+
+bool unwritten_resolve(const RunSetup *setups, const GPtrArray *outcomes, GError **error)
+{
+    g_autoptr(GArray) experiments = g_array_new(FALSE, FALSE, sizeof(Experiment));
+    g_autoptr(Build) cleared = NULL;
+    for (unsigned i = 0; i < outcomes->len; i++) {
+        Outcome *outcome = outcomes->pdata[i];
+        bool is_host_suspected = outcome && suspect_host(&setups[i], outcome);
+        if (is_host_suspected && !cleared && !build_cleared(setups[i].build, &cleared, error))
+            return false;
+        Experiment experiment = {&setups[i], outcome, NULL, is_host_suspected ? cleared : NULL};
+        if (outcome && outcome->suspects->len > 0)
+            g_array_append_val(experiments, experiment);
+    }
+    Inquiry inquiry = {experiments, NULL};
+    bool is_done = batch_run(&(Batch){experiments->len, conduct, take_culprits, &inquiry}, error);
+    g_autoptr(GError) trouble = inquiry.error;
+    return is_done && (!trouble || fail(error, "%s", trouble->message));
 }
