@@ -79,6 +79,27 @@ static void test_first_finding_is_the_programs(void)
     g_assert_cmpstr(text_at(result, "findings.1.kind"), ==, "backends-differ");
 }
 
+// A card that the program itself hangs is not a busy one.
+static void test_mistake_hangs_gpu(void)
+{
+    install_gpu("-DHANGS_WITH=2");
+    const char *sum = read_text(SUM_PROGRAM);
+    const char *course =
+        write_course("format: 1\ntitle: Sum\ntext: Add.\nexample: {input: 2 3 4, expect: 7}\n"
+                     "cases: [{name: one, input: 1 5, expect: 5}]\n",
+                     sum);
+    const char *path = write_text(
+        scratch_path("sum.cu"),
+        replace_text(sum, "atomicAdd(",
+                     "if (threadIdx.x) __syncthreads(); else __syncthreads(); atomicAdd("));
+    g_autoptr(Result) result = CUFIX(NULL, "check", "sum", "--json", "--course", course,
+                                     "--backend", "gpu", "--file", path);
+    assert_status(result, 1);
+    g_assert_cmpuint(json_array_size(json_at(result->json, "findings")), ==, 1);
+    g_assert_cmpstr(text_at(result, "findings.0.kind"), ==, "divergent-barrier");
+    g_assert_cmpstr(text_at(result, "cases.1.verdict"), ==, "pass");
+}
+
 static void test_luck_on_gpu_fails(void)
 {
     install_gpu("-DUNUSED");
@@ -218,5 +239,6 @@ void add_gpu_tests(void)
     g_test_add_func("/gpu/gpu-output-is-graded", test_gpu_output_is_graded);
     g_test_add_func("/gpu/luck-on-gpu-fails", test_luck_on_gpu_fails);
     g_test_add_func("/gpu/first-finding-is-the-programs", test_first_finding_is_the_programs);
+    g_test_add_func("/gpu/mistake-hangs-gpu", test_mistake_hangs_gpu);
     g_test_add_func("/gpu/lucky-order", test_lucky_order_on_gpu_fails);
 }

@@ -7,8 +7,9 @@
 // program has been through the simulator, whose verdict on that is the one to trust.
 static bool was_crowded_out(const Outcome *outcome, const RunSetup *setup)
 {
-    return outcome && (gpu_is_busy(outcome->gpu_trouble) ||
-                       (setup->limits.total_mib && outcome_has(outcome, FINDING_TIME_LIMIT)));
+    return outcome &&
+           (gpu_is_busy(outcome->gpu_trouble) || (setup->limits.total_mib && !setup->is_faulty &&
+                                                  outcome_has(outcome, FINDING_TIME_LIMIT)));
 }
 
 // Runs that were crowded out are made again, as are those that were not started after them.
@@ -21,7 +22,7 @@ static bool await_turns(Turns *turns, const RunSetup *setups, GPtrArray *outcome
             if (!(*outcome = run_one(&setups[i], error)))
                 return false;
         }
-        if ((*outcome)->gpu_trouble || outcome_met_limit(*outcome))
+        if ((*outcome)->gpu_trouble || (outcome_met_limit(*outcome) && !setups[i].is_faulty))
             break;
     }
     return true;
@@ -72,6 +73,7 @@ static bool run_series(Turns *turns, const RunSetup *setups, const GPtrArray *si
         return true;
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     RunSetup series = *setups;
+    series.is_faulty = false;
     series.input = NULL;
     series.arguments = (const char *const *)arguments;
     series.files = files;

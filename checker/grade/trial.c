@@ -38,10 +38,13 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(RunSetup));
     g_autoptr(GPtrArray) simulated = g_ptr_array_new();
     for (unsigned i = 0; i < trials->len; i++) {
-        if (is_worth_running(trials->pdata[i], i)) {
-            g_array_append_val(chosen, setups[i]);
-            g_ptr_array_add(simulated, ((Trial *)trials->pdata[i])->simulated);
-        }
+        const Trial *trial = trials->pdata[i];
+        if (!is_worth_running(trial, i))
+            continue;
+        RunSetup setup = setups[i];
+        setup.is_faulty = !is_unsimulated(trial) && findings_have_error(trial->simulated->findings);
+        g_array_append_val(chosen, setup);
+        g_ptr_array_add(simulated, trial->simulated);
     }
     g_autoptr(GPtrArray) outcomes =
         gpu_runs_make(machine, (RunSetup *)chosen->data, simulated, comparison, error);
@@ -49,9 +52,12 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
         Trial *trial = trials->pdata[i];
         if (!is_worth_running(trial, i))
             continue;
+        bool is_faulty = g_array_index(chosen, RunSetup, next).is_faulty;
         trial->real = g_steal_pointer(&outcomes->pdata[next++]);
         if (!trial->real)
             g_clear_pointer(&trial->simulated, outcome_free);
+        else if (is_faulty && outcome_met_limit(trial->real)) // It has no output worth showing.
+            g_clear_pointer(&trial->real, outcome_free);
     }
     return outcomes != NULL;
 }

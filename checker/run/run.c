@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 enum {
-    GPU_EXTRA_SECONDS = 10, // For opening a context.
+    GPU_EXTRA_SECONDS = 10, // For opening a context on a crowded card.
+    FAULTY_EXTRA_SECONDS = 1,
 
     GPU_FILE_BYTES = 256 << 20,
     MONITOR_SLOWNESS = 30, // Steps are its real limit. This only guards against a fault of its own.
@@ -50,7 +51,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 static unsigned allowed_seconds(const RunSetup *setup)
 {
-    return setup->limits.seconds + (setup->is_on_gpu ? GPU_EXTRA_SECONDS : 0);
+    return setup->limits.seconds + (!setup->is_on_gpu  ? 0
+                                    : setup->is_faulty ? FAULTY_EXTRA_SECONDS
+                                                       : GPU_EXTRA_SECONDS);
 }
 
 static GStrv make_environment(const RunSetup *setup)

@@ -115,7 +115,7 @@ void series_run(char **arguments)
 {
     make_standard_streams();
     Span statics = find_statics();
-    char *fresh = malloc(statics.size);
+    char *fresh = malloc(statics.size + 1);
     if (fresh)
         memcpy(fresh, statics.start, statics.size);
     char **next = arguments + 1;

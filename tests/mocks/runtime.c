@@ -46,6 +46,10 @@ int __cudaGetKernel(void **handle, char *function)
 
 int __cudaLaunchKernel(void *kernel, Shape grid, Shape block, int ***arguments)
 {
+#ifdef HANGS_WITH // That many threads.
+    for (volatile unsigned threads = block.x; threads == HANGS_WITH;) {
+    }
+#endif
     for (unsigned i = 0; kernel && i < grid.x * block.x; i++)
         **arguments[1] += (*arguments[0])[i];
     const char *card = getenv("CUDA_VISIBLE_DEVICES");
