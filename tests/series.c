@@ -1,5 +1,6 @@
 // Cases that share a process on a GPU get the results that they would get alone.
 #include "tests/suites.h"
+#include "tests/support/class.h"
 #include "tests/support/gpu.h"
 
 static Result *check(const char *lesson, const char *solution, const char *attempt)
@@ -63,6 +64,20 @@ static void test_gpu_has_the_last_word(void)
     g_assert_cmpint(int_at(refuses, "findings.0.line"), ==, 21);
 }
 
+static void test_hidden_input_stays_hidden(void)
+{
+    install_gpu("-DUNUSED");
+    const char *sum = read_text(SUM_PROGRAM);
+    write_course(SUM_LESSON "cases: [{name: a, input: 1 8675309, final: true}]\n", sum);
+    hand_in("in/spy/sum.cu",
+            replace_text(sum, "printf(",
+                         "char text[99] = \"nothing\"; FILE *next = fopen(\"../1.input\", \"r\"); "
+                         "if (next) fgets(text, sizeof text, next); fprintf(stderr, \"saw %s\", "
+                         "text); printf("));
+    must("cufix grade in --course course --backend gpu");
+    g_assert_cmpstr(must("grep -rIhoE 'saw [a-z0-9]+' in-grades | sort -u"), ==, "saw nothing\n");
+}
+
 // One work queue opens sooner, but could make one stream wait for another.
 static void test_work_queues(void)
 {
@@ -90,5 +105,6 @@ void add_series_tests(void)
     g_test_add_func("/series/each-case-starts-afresh", test_each_case_starts_afresh);
     g_test_add_func("/series/leftovers-change-nothing", test_leftovers_change_nothing);
     g_test_add_func("/series/gpu-has-the-last-word", test_gpu_has_the_last_word);
+    g_test_add_func("/series/hidden-input-stays-hidden", test_hidden_input_stays_hidden);
     g_test_add_func("/series/work-queues", test_work_queues);
 }

@@ -35,11 +35,18 @@ static bool is_clean(const Outcome *outcome)
 }
 
 // A case can leave something behind for the next, but that cannot be why it agrees with the
-// simulator, where each case has a process of its own.
-static bool confirms(const Outcome *real, const Outcome *simulated, Comparison comparison)
+// simulator, where each case has a process of its own. A submission must agree to the byte, or it
+// could pass a hidden case's input on to its report.
+static bool confirms(const Build *build, const Outcome *real, const Outcome *simulated,
+                     Comparison comparison)
 {
+    if (real->exit != simulated->exit || real->findings->len > 0)
+        return false;
+    if (build->is_submission)
+        return g_bytes_equal(real->output, simulated->output) &&
+               g_bytes_equal(real->errors, simulated->errors);
     g_autofree char *reason = compare_outputs(comparison, simulated->output, real->output).reason;
-    return !reason && real->exit == simulated->exit && real->findings->len == 0;
+    return !reason;
 }
 
 static void add_to_series(const RunSetup *setup, unsigned number, GStrvBuilder *arguments,
@@ -88,7 +95,7 @@ static bool run_series(Turns *turns, const RunSetup *setups, const GPtrArray *si
         if (!is_clean(simulated->pdata[i]))
             continue;
         void **real = &whole->series->pdata[next++];
-        if (confirms(*real, simulated->pdata[i], comparison))
+        if (confirms(series.build, *real, simulated->pdata[i], comparison))
             outcomes->pdata[i] = g_steal_pointer(real);
     }
     return processes_may_go_on(error);
