@@ -19,7 +19,7 @@ const char *edited(const char *text);
 
 void bench_check(void);
 void bench_tutorial(void);
-void bench_gpu(void);
+
 void bench_simulator(void);
 void bench_growth(void);
 void bench_explain(void);

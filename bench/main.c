@@ -47,10 +47,10 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"check", bench_check},   {"tutorial", bench_tutorial},
-                 {"gpu", bench_gpu},       {"simulator", bench_simulator},
-                 {"growth", bench_growth}, {"explain", bench_explain},
-                 {"board", bench_board},   {"class", bench_class}};
+    } parts[] = {{"check", bench_check},         {"tutorial", bench_tutorial},
+                 {"simulator", bench_simulator}, {"growth", bench_growth},
+                 {"explain", bench_explain},     {"board", bench_board},
+                 {"class", bench_class}};
     setlinebuf(stdout);
     g_setenv("XDG_CACHE_HOME", scratch_path("cache"), TRUE);
     g_autoptr(Result) machine =

@@ -63,7 +63,7 @@ static void save(int terminal, const char *file, const char *path, const char *v
     add_time(times, started);
 }
 
-void bench_tutorial(void)
+static void bench_simulated(void)
 {
     g_autoptr(Course) course = course_load(NULL, NULL);
     const Exercise *exercise = course_find(course, "pointer-to-pointer", NULL);
@@ -129,7 +129,7 @@ static void bench_gpu_lesson(const Course *course, const char *id)
 }
 
 // The last two use streams and a budget, which each take longer.
-void bench_gpu(void)
+static void bench_gpu(void)
 {
     static const char *const ids[] = {"pointer-to-pointer", "deep-copy",    "halo",
                                       "managed-memory",     "stream-order", "coalescing"};
@@ -145,4 +145,10 @@ void bench_gpu(void)
     g_autoptr(Course) course = course_load(NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
         bench_gpu_lesson(course, ids[i]);
+}
+
+void bench_tutorial(void)
+{
+    bench_simulated();
+    bench_gpu();
 }

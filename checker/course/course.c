@@ -30,7 +30,7 @@ static void exercise_free(void *data)
     g_free(exercise);
 }
 
-static const Exercise *find_id(const Course *course, const char *id)
+const Exercise *course_find_id(const Course *course, const char *id)
 {
     for (unsigned i = 0; i < course->exercises->len; i++)
         if (g_str_equal(((const Exercise *)course->exercises->pdata[i])->id, id))
@@ -95,7 +95,7 @@ static bool add_unlisted(Course *course, const char *chapter, const char *title,
         if (!g_utf8_validate(*name, -1, NULL) || !g_utf8_validate(chapter, -1, NULL))
             return fail(error, "%s holds a lesson whose name is not UTF-8", folder);
         g_autofree char *id = g_strndup(*name, strlen(*name) - strlen(".yaml"));
-        const Exercise *known = find_id(course, id);
+        const Exercise *known = course_find_id(course, id);
         if (!known)
             add_exercise(course, chapter, title, id);
         else if (!g_str_equal(known->chapter, chapter))
@@ -122,7 +122,7 @@ static bool read_chapter(Course *course, Reader *reader, Node *node, GError **er
     for (unsigned i = 0; i < reader_length(reader, lessons); i++) {
         Node *item = reader_item(reader, lessons, i);
         const char *id = read_name(reader, item);
-        if (find_id(course, id))
+        if (course_find_id(course, id))
             reader_fail(reader, item, "`%s` is listed twice", id);
         else if (!g_file_test(add_exercise(course, chapter, title, id)->lesson_path,
                               G_FILE_TEST_EXISTS))
@@ -201,9 +201,9 @@ void course_free(Course *course)
 const Exercise *course_find(const Course *course, const char *name, GError **error)
 {
     g_autofree char *id = g_path_get_basename(name);
-    if (!find_id(course, id))
+    if (!course_find_id(course, id))
         id[strcspn(id, ".")] = '\0';
-    const Exercise *exercise = find_id(course, id);
+    const Exercise *exercise = course_find_id(course, id);
     if (exercise)
         return exercise;
     g_autofree const char **ids = g_new0(const char *, course->exercises->len + 1);

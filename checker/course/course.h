@@ -32,6 +32,7 @@ typedef struct {
 Course *course_load(const char *folder, GError **error);
 void course_free(Course *course);
 
+const Exercise *course_find_id(const Course *course, const char *id);
 // `name` is an ID, or the path of a file that is named after one.
 const Exercise *course_find(const Course *course, const char *name, GError **error);
 

@@ -68,10 +68,8 @@ static bool load_lessons(Class *class, const char *const *names, GError **error)
     g_autoptr(GPtrArray) exercises = (class->course = pack_open_course(class->course_path, error))
                                          ? course_choose(class->course, names, error)
                                          : NULL;
-    if (exercises && class->course->edition == EDITION_PRACTICE)
-        return fail(error, "this course is a student pack. Final grading needs the whole course, "
-                           "with its solutions");
-
+    if (exercises && !pack_allows_final(class->course, error))
+        return false;
     for (unsigned i = 0; exercises && i < exercises->len; i++) {
         Lesson *lesson =
             lesson_load(class->course, exercises->pdata[i], LESSON_TO_GRADE, class->seed, error);

@@ -105,11 +105,17 @@ static void on_done(unsigned index, const json_t *result, void *data)
     packing->plan->progress(++packing->done, packing->plan->exercises->len);
 }
 
+bool pack_allows_final(const Course *course, GError **error)
+{
+    return course->edition != EDITION_PRACTICE ||
+           fail(error, "this course is a student pack. Final grading needs the whole course, "
+                       "with its solutions");
+}
+
 bool pack_write(const PackPlan *plan, Packer *packer, GError **error)
 {
-    if (plan->seed && plan->course->edition == EDITION_PRACTICE)
-        return fail(error, "this course is a student pack. Final grading needs the whole course, "
-                           "with its solutions");
+    if (plan->seed && !pack_allows_final(plan->course, error))
+        return false;
     if (!plan->seed && plan->course->edition == EDITION_FINAL)
         return fail(error,
                     "this course has only the final cases, so it cannot be packed for students");

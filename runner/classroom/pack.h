@@ -16,6 +16,8 @@ typedef struct {
 } PackPlan;
 
 bool pack_write(const PackPlan *plan, Packer *packer, GError **error);
+// Fails if a course lacks what final grading needs.
+bool pack_allows_final(const Course *course, GError **error);
 // A seed for final grading that no one can guess.
 uint32_t pack_draw_seed(void);
 

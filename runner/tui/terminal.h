@@ -6,6 +6,7 @@
 
 // Whether input and output are a terminal that can show a full screen.
 bool terminal_is_there(void);
+
 // What the terminal calls from a main loop, which it quits when it is hung up.
 typedef struct {
     GMainLoop *loop;

@@ -69,12 +69,6 @@ static bool take_exercise(const Workspace *workspace, const Course *pack, const 
            copy(recording, lessons, error) && copy(exercise->lesson_path, lessons, error);
 }
 
-static const Exercise *find_twin(const Course *course, const Exercise *exercise)
-{
-    const Exercise *found = course ? course_find(course, exercise->id, NULL) : NULL;
-    return found && g_str_equal(found->id, exercise->id) ? found : NULL;
-}
-
 // The untouched files of the course that a pack replaces would only be in its way.
 static void clear_old_course(const Workspace *workspace)
 {
@@ -112,7 +106,7 @@ Course *workspace_take_pack(Workspace *workspace, const Course *pack, GError **e
     for (unsigned i = 0; i < pack->exercises->len; i++) {
         const Exercise *exercise = pack->exercises->pdata[i];
         // An exercise stays in the chapter where the student's work on it is.
-        const Exercise *known = find_twin(old, exercise);
+        const Exercise *known = old ? course_find_id(old, exercise->id) : NULL;
         if (!known)
             g_ptr_array_add(order, (Exercise *)exercise);
         if (!take_exercise(workspace, pack, exercise, (known ? known : exercise)->chapter, error))
