@@ -98,6 +98,15 @@ static void test_mistake_hangs_gpu(void)
     g_assert_cmpuint(json_array_size(json_at(result->json, "findings")), ==, 1);
     g_assert_cmpstr(text_at(result, "findings.0.kind"), ==, "divergent-barrier");
     g_assert_cmpstr(text_at(result, "cases.1.verdict"), ==, "pass");
+    // A mistake that the lesson forgives does not excuse the program from ending.
+    write_course(
+        "format: 1\ntitle: Sum\ntext: Add.\nexample: {input: 2 3 4, expect: 7}\ncosts: {leak: 0}\n",
+        sum);
+    write_text(path, replace_text(sum, "cudaFree(d_sum);", ""));
+    g_autoptr(Result) forgiven = CUFIX(NULL, "check", "sum", "--json", "--course", course,
+                                       "--backend", "gpu", "--file", path);
+    assert_status(forgiven, 2);
+    assert_contains(text_at(forgiven, "summary"), "does not end in time on the GPU");
 }
 
 static void test_luck_on_gpu_fails(void)

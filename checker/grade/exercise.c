@@ -58,6 +58,9 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     }
     g_autoptr(GPtrArray) trials =
         answers ? trials_simulate(grading->setups, lesson->cases->len, false, error) : NULL;
+    for (unsigned i = 0; trials && i < trials->len; i++)
+        grading->setups[i].is_faulty =
+            score_is_lost(lesson, ((Trial *)trials->pdata[i])->simulated);
     if (trials && gpu && grading->may_be_provisional && is_failing(grading, trials)) {
         grading->report->is_provisional = true;
         g_clear_pointer(&machine->gpu, gpu_free);

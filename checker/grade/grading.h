@@ -21,6 +21,8 @@ typedef struct {
 
 // Gives a report an entry for each case, and for each check that has points.
 void score_prepare(Report *report, const Lesson *lesson);
+// Whether the findings of a run, which may be NULL, are enough to fail its case.
+bool score_is_lost(const Lesson *lesson, const Outcome *outcome);
 // Judges a case by its findings and its exit status.
 void score_run(Grading *grading, unsigned index);
 void score_conclude(Grading *grading);

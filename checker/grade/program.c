@@ -71,6 +71,8 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
                       .fill = {UNSET_BYTE, 0}};
     g_autoptr(GPtrArray) trials = build->is_built ? trials_simulate(&setup, 1, true, error) : NULL;
+    setup.is_faulty =
+        trials && findings_have_error(((Trial *)trials->pdata[0])->simulated->findings);
     if (trials && !trials_finish(machine, &setup, trials, (Comparison){0}, error))
         g_clear_pointer(&trials, g_ptr_array_unref);
     if (trials) {

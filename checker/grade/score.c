@@ -46,6 +46,19 @@ void grading_add_finding(Grading *grading, unsigned index, const Check *check, F
     grading_fail_case(grading, index, check, finding->message);
 }
 
+static bool fails_case(const Lesson *lesson, const Finding *finding)
+{
+    return finding->is_error && lesson->costs[finding->kind] == COST_OF_CASES;
+}
+
+bool score_is_lost(const Lesson *lesson, const Outcome *outcome)
+{
+    bool is_so = false;
+    for (unsigned i = 0; outcome && i < outcome->findings->len; i++)
+        is_so |= fails_case(lesson, outcome->findings->pdata[i]);
+    return is_so;
+}
+
 void score_run(Grading *grading, unsigned index)
 {
     const Trial *trial = grading->trials->pdata[index];
@@ -56,7 +69,7 @@ void score_run(Grading *grading, unsigned index)
     for (unsigned i = 0; i < trial->findings->len; i++) {
         Finding *finding = trial->findings->pdata[i];
         finding->is_error &= grading->lesson->costs[finding->kind] != 0;
-        if (finding->is_error && grading->lesson->costs[finding->kind] == COST_OF_CASES)
+        if (fails_case(grading->lesson, finding))
             grading_fail_case(grading, index, NULL, finding->message);
     }
     report_add_findings(grading->report, trial->findings, hidden_name(grading, index));

@@ -42,7 +42,7 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
         if (!is_worth_running(trial, i))
             continue;
         RunSetup setup = setups[i];
-        setup.is_faulty = !is_unsimulated(trial) && findings_have_error(trial->simulated->findings);
+        setup.is_faulty &= !is_unsimulated(trial);
         g_array_append_val(chosen, setup);
         g_ptr_array_add(simulated, trial->simulated);
     }

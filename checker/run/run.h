@@ -18,8 +18,7 @@ enum { GPU_EXTRA_MIB = 4096 }; // For NVIDIA's libraries.
 typedef struct {
     const Build *build;
     bool is_on_gpu;
-    bool is_faulty; // The simulator has found a mistake, which may hang a GPU. It gets less time
-                    // there.
+    bool is_faulty; // It has failed on the simulator. It may hang a GPU, so gets less time there.
     GBytes *input;
     GBytes *expected;       // The right output, if that is known.
     bool expects_simulator; // That was recorded there, so a GPU's may differ in its last digits.
