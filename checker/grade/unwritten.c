@@ -181,7 +181,7 @@ static bool build_cleared(const Build *build, Build **cleared, GError **error)
             fail(error, "The program compiled once, but not a second time"));
 }
 
-// Gives the culprits of one experiment, or else the text of an error.
+// Gives the culprits of one experiment, or else an object with an error.
 static json_t *conduct(unsigned index, void *data)
 {
     static const uint8_t fills[] = {0x00, 0x7e, FILL_VARIED}; // The usual fill is negative.
@@ -190,17 +190,17 @@ static json_t *conduct(unsigned index, void *data)
     Effect worst = EFFECT_NONE;
     uint8_t worst_fill = 0;
     size_t count = outcome_met_limit(experiment->first) ? 1 : G_N_ELEMENTS(fills);
-    for (size_t i = 0; i < count && worst != EFFECT_RESULT; i++) {
+    for (size_t i = 0; !error && i < count && worst != EFFECT_RESULT; i++) {
         Effect effect = EFFECT_NONE;
-        if (!measure(experiment, (Fill){fills[i], 0}, &effect, &error))
-            return json_text(error->message);
+        measure(experiment, (Fill){fills[i], 0}, &effect, &error);
         worst_fill = effect > worst ? fills[i] : worst_fill;
         worst = MAX(worst, effect);
     }
     g_autoptr(GPtrArray) culprits = findings_new();
-    return worst == EFFECT_NONE || find_culprits(experiment, worst_fill, worst, culprits, &error)
-               ? findings_to_json(culprits)
-               : json_text(error->message);
+    if (!error && worst != EFFECT_NONE)
+        find_culprits(experiment, worst_fill, worst, culprits, &error);
+    return error ? json_pack("{s:o}", "error", json_text(error->message))
+                 : findings_to_json(culprits);
 }
 
 static void take_culprits(unsigned index, const json_t *result, void *data)
@@ -212,7 +212,7 @@ static void take_culprits(unsigned index, const json_t *result, void *data)
         g_ptr_array_insert(outcome->findings, (int)i, finding_copy(culprits->pdata[i]));
     if (!json_is_array(result) && !inquiry->error)
         fail(&inquiry->error, "%s",
-             result ? json_string_value(result)
+             result ? json_text_member(result, "error")
                     : "cufix was stopped while it ran the program again");
 }
 
