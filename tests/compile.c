@@ -68,8 +68,10 @@ static void test_changed_header(void)
 
 static void test_c_source_and_library(void)
 {
+    g_setenv("NVCC_PREPEND_FLAGS", " -DFROM_CONDA", FALSE);
     write_text(scratch_path("word.h"), "#define WORD \"one\"\n");
-    write_text(scratch_path("twice.cu"), "extern \"C\" int twice(int x) { return 2 * x; }\n");
+    write_text(scratch_path("twice.cu"),
+               "int factor = 2;\nextern \"C\" int twice(int x) { return factor * x; }\n");
     write_text(scratch_path("host.c"),
                "#include <dlfcn.h>\n#include <stdio.h>\n#include \"word.h\"\n"
                "int main() { int (*class)(int) = dlsym(dlopen(\"./libtwice.so\", RTLD_NOW), "

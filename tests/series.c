@@ -84,13 +84,13 @@ static void test_work_queues(void)
     static const char *const rows[][2] = {
         {"cudaDeviceSynchronize()", "1"},
         {"cudaStream_t stream; cudaStreamCreate(&stream)", "all"},
-        {"std::thread(cudaDeviceSynchronize).join()", "all"},
+        {"pthread_create(0, 0, 0, 0)", "all"},
     };
     install_gpu("-DUNUSED");
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         const char *path = write_text(
             scratch_path("queues.cu"),
-            text_of("#include <stdio.h>\n#include <thread>\nint main(int count, char **) {\n"
+            text_of("#include <stdio.h>\n#include <pthread.h>\nint main(int count, char **) {\n"
                     "if (count > 1) { %s; }\n"
                     "const char *queues = getenv(\"CUDA_DEVICE_MAX_CONNECTIONS\");\n"
                     "fputs(queues ? queues : \"all\", stdout); }\n",

@@ -88,6 +88,7 @@ bool imports_read_clock(const char *program)
 
 bool imports_overlap_work(const char *program)
 {
-    return imports_any(program, "^cuda.*(?:Stream|Graph|_ptsz$|_ptds$)|^cu(?!da)|^(?:nccl|GOMP_|"
-                                "dlopen$|(?:pthread|thrd)_create$|_ZNSt6thread)");
+    return imports_any(program,
+                       "^cuda.*(?:Stream|Graph|_ptsz$|_ptds$)|^cu(?!da|fix_)|^(?:nccl|GOMP_|"
+                       "dlopen$|(?:pthread|thrd)_create$|_ZNSt6thread)");
 }

@@ -49,7 +49,9 @@ static Recipe *read_plan(const Build *build, const char *folder)
         char *after_name = text + strspn(text, G_CSET_A_2_Z G_CSET_DIGITS "_");
         if (*after_name == '=') {
             *after_name = '\0';
-            recipe->environment = g_environ_setenv(recipe->environment, text, after_name + 1, TRUE);
+            if (!g_str_has_prefix(text, "NVCC_")) // Its own options are echoed, with quotes added.
+                recipe->environment =
+                    g_environ_setenv(recipe->environment, text, after_name + 1, TRUE);
         } else if (*text && !g_str_has_prefix(text, "rm ")) {
             for (size_t i = 0; i < G_N_ELEMENTS(*marks); i++)
                 if (step == STEP_COUNT || !strstr(text, marks[step][i]))

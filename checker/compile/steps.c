@@ -106,9 +106,10 @@ static bool run_back_ends(const Build *build, const Source *source)
     // The header that this guard leaves out defines host versions of rsqrt() and its like. A
     // program that calls one fails to link, and goes to plain nvcc.
     g_autofree char *options =
-        g_strconcat(" -c -pipe -D__COMMON_FUNCTIONS_H__ ",
-                    g_str_equal(source->product, BUILD_PROGRAM) ? NULL : "-fPIC ", NULL);
-    bool is_done = recipe_await(start(build, stem, STEP_HOST_COMPILE, " -c ", options, "host.log"));
+        g_strconcat("-pipe -D__COMMON_FUNCTIONS_H__ ",
+                    g_str_equal(source->product, BUILD_PROGRAM) ? "-fPIE" : "-fPIC", NULL);
+    bool is_done =
+        recipe_await(start(build, stem, STEP_HOST_COMPILE, "-fPIE", options, "host.log"));
     return (build->capability || recipe_await(assembler)) && is_done;
 }
 
