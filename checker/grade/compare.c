@@ -190,3 +190,9 @@ Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actu
                         line),
         (int)extra};
 }
+
+bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual)
+{
+    g_autofree char *reason = compare_outputs(comparison, expected, actual).reason;
+    return !reason;
+}

@@ -10,6 +10,7 @@ typedef struct {
 } Difference;
 
 Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actual);
+bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual);
 
 // The lines that count, with each NUL made visible.
 GPtrArray *compare_split_lines(GBytes *output);

@@ -36,10 +36,9 @@ static bool is_failing(const Grading *grading, const GPtrArray *trials)
             break;
         if (outcome->refusal)
             return false;
-        g_autofree char *difference = compare_outputs(grading->lesson->comparison,
-                                                      grading->setups[i].expected, outcome->output)
-                                          .reason;
-        is_so |= difference || findings_have_error(outcome->findings);
+        is_so |= !compare_agrees(grading->lesson->comparison, grading->setups[i].expected,
+                                 outcome->output) ||
+                 findings_have_error(outcome->findings);
     }
     return is_so;
 }

@@ -45,8 +45,7 @@ static bool confirms(const Build *build, const Outcome *real, const Outcome *sim
     if (build->is_submission)
         return g_bytes_equal(real->output, simulated->output) &&
                g_bytes_equal(real->errors, simulated->errors);
-    g_autofree char *reason = compare_outputs(comparison, simulated->output, real->output).reason;
-    return !reason;
+    return compare_agrees(comparison, simulated->output, real->output);
 }
 
 static void add_to_series(const RunSetup *setup, unsigned number, GStrvBuilder *arguments,

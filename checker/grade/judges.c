@@ -32,10 +32,8 @@ static char *describe_input(const Case *test)
 
 static bool is_right(const Grading *grading, unsigned index, const Outcome *outcome)
 {
-    g_autofree char *reason = compare_outputs(grading->lesson->comparison,
-                                              grading->answers->pdata[index], outcome->output)
-                                  .reason;
-    return !reason;
+    return compare_agrees(grading->lesson->comparison, grading->answers->pdata[index],
+                          outcome->output);
 }
 
 // A GPU's output counts, unless it is right by luck: the simulator agrees with it in the usual
