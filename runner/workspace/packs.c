@@ -73,8 +73,12 @@ static bool take_exercise(const Workspace *workspace, const Course *pack, const 
 static void clear_old_course(const Workspace *workspace)
 {
     g_autoptr(Course) course = course_load(progress_course(workspace), NULL);
+    const char *chapter = NULL;
     for (unsigned i = 0; course && i < course->exercises->len; i++) {
         const Exercise *exercise = course->exercises->pdata[i];
+        if (g_strcmp0(chapter, exercise->chapter) == 0)
+            continue;
+        chapter = exercise->chapter;
         g_autofree char *originals = g_path_get_dirname(exercise->exercise_path);
         g_autofree char *copies = g_build_filename(workspace->folder, exercise->chapter, NULL);
         g_auto(GStrv) names = files_list(copies);
