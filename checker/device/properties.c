@@ -9,7 +9,7 @@ typedef struct {
     uint64_t value;
 } Property;
 
-// Any other attribute or member is zero.
+// Any other attribute or member is zero, as are the flags of features that are refused.
 static const Property properties[] = {
     {1, "maxThreadsPerBlock", 0, MAX_BLOCK_THREADS},
     {2, "maxThreadsDim", 0, MAX_BLOCK_THREADS},
@@ -28,6 +28,16 @@ static const Property properties[] = {
     {15, "deviceOverlap", 0, 1},
     {16, "multiProcessorCount", 0, MULTIPROCESSORS},
     {19, "canMapHostMemory", 0, 1},
+    {21, "maxTexture1D", 0, 131072},
+    {22, "maxTexture2D", 0, 131072},
+    {23, "maxTexture2D", 1, 65536},
+    {24, "maxTexture3D", 0, 16384},
+    {25, "maxTexture3D", 1, 16384},
+    {26, "maxTexture3D", 2, 16384},
+    {27, "maxTexture2DLayered", 0, 32768},
+    {28, "maxTexture2DLayered", 1, 32768},
+    {29, "maxTexture2DLayered", 2, 2048},
+    {30, "surfaceAlignment", 0, 512},
     {31, "concurrentKernels", 0, 1},
     {36, "memoryClockRate", 0, 1000000},
     {37, "memoryBusWidth", 0, 256},
@@ -35,23 +45,67 @@ static const Property properties[] = {
     {39, "maxThreadsPerMultiProcessor", 0, MULTIPROCESSOR_THREADS},
     {40, "asyncEngineCount", 0, 2},
     {41, "unifiedAddressing", 0, 1},
+    {42, "maxTexture1DLayered", 0, 32768},
+    {43, "maxTexture1DLayered", 1, 2048},
+    {44, NULL, 0, 1},
+    {45, "maxTexture2DGather", 0, 32768},
+    {46, "maxTexture2DGather", 1, 32768},
+    {47, "maxTexture3DAlt", 0, 8192},
+    {48, "maxTexture3DAlt", 1, 8192},
+    {49, "maxTexture3DAlt", 2, 32768},
+    {51, "texturePitchAlignment", 0, 32},
+    {52, "maxTextureCubemap", 0, 32768},
+    {53, "maxTextureCubemapLayered", 0, 32768},
+    {54, "maxTextureCubemapLayered", 1, 2046},
+    {55, "maxSurface1D", 0, 32768},
+    {56, "maxSurface2D", 0, 131072},
+    {57, "maxSurface2D", 1, 65536},
+    {58, "maxSurface3D", 0, 16384},
+    {59, "maxSurface3D", 1, 16384},
+    {60, "maxSurface3D", 2, 16384},
+    {61, "maxSurface1DLayered", 0, 32768},
+    {62, "maxSurface1DLayered", 1, 2048},
+    {63, "maxSurface2DLayered", 0, 32768},
+    {64, "maxSurface2DLayered", 1, 32768},
+    {65, "maxSurface2DLayered", 2, 2048},
+    {66, "maxSurfaceCubemap", 0, 32768},
+    {67, "maxSurfaceCubemapLayered", 0, 32768},
+    {68, "maxSurfaceCubemapLayered", 1, 2046},
+    {69, "maxTexture1DLinear", 0, 268435456},
+    {70, "maxTexture2DLinear", 0, 131072},
+    {71, "maxTexture2DLinear", 1, 65000},
+    {72, "maxTexture2DLinear", 2, 2097120},
+    {73, "maxTexture2DMipmap", 0, 32768},
+    {74, "maxTexture2DMipmap", 1, 32768},
     {75, "major", 0, BASE_CAPABILITY / 10},
     {76, "minor", 0, BASE_CAPABILITY % 10},
+    {77, "maxTexture1DMipmap", 0, 32768},
     {78, "streamPrioritiesSupported", 0, 1},
+    {79, "globalL1CacheSupported", 0, 1},
+    {80, "localL1CacheSupported", 0, 1},
     {81, "sharedMemPerMultiprocessor", 0, MULTIPROCESSOR_SHARED_BYTES},
     {82, "regsPerMultiprocessor", 0, 64 << 10},
     {83, "managedMemory", 0, 1},
+    {87, "singleToDoublePrecisionPerfRatio", 0, 2},
     {89, "concurrentManagedAccess", 0, 1},
+    {90, "computePreemptionSupported", 0, 1},
     {91, "canUseHostPointerForRegisteredMem", 0, 1},
     {95, "cooperativeLaunch", 0, 1},
+    {96, "cooperativeMultiDeviceLaunch", 0, 1},
     {97, "sharedMemPerBlockOptin", 0, MAX_OPT_IN_SHARED_BYTES},
     {99, "hostRegisterSupported", 0, 1},
     {106, "maxBlocksPerMultiProcessor", 0, MULTIPROCESSOR_BLOCKS},
+    {108, "persistingL2CacheMaxSize", 0, 32768000},
+    {109, "accessPolicyMaxWindowSize", 0, 134217728},
+    {111, "reservedSharedMemPerBlock", 0, 1024},
+    {113, "hostRegisterReadOnlySupported", 0, 1},
     {115, "memoryPoolsSupported", 0, 1},
+    {126, NULL, 0, 4},
+    {131, "deviceNumaId", 0, UINT64_MAX},
     {0, "totalGlobalMem", 0, DEVICE_MEMORY_BYTES},
 };
 
-enum { ATTRIBUTE_COUNT = 150, LIMIT_HEAP = 2 };
+enum { ATTRIBUTE_COUNT = 148, LIMIT_HEAP = 2 };
 
 static Status check_device(uint64_t number)
 {
@@ -100,7 +154,7 @@ HANDLER(attribute)
 static void put_member(GHashTable *members, GByteArray *bytes, const char *name, uint64_t offset,
                        const void *value, size_t size)
 {
-    const Member *member = g_hash_table_lookup(members, name);
+    const Member *member = name ? g_hash_table_lookup(members, name) : NULL;
     if (member && offset < member->size && member->offset + member->size <= bytes->len)
         memcpy(bytes->data + member->offset + offset, value, MIN(size, member->size - offset));
 }
