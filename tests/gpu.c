@@ -109,6 +109,30 @@ static void test_mistake_hangs_gpu(void)
     assert_contains(text_at(forgiven, "summary"), "does not end in time on the GPU");
 }
 
+// The stand-in adds one to each sum, so its part in a case shows.
+static void test_forgiven_case_runs_on_gpu(void)
+{
+    install_gpu("-DBIAS=1");
+    const char *sum = read_text(SUM_PROGRAM);
+    write_course("format: 1\ntitle: Sum\ntext: Add.\nexample: {input: 2 3 4, expect: 8}\n"
+                 "cases: [{name: one, input: 1 5, expect: 6}]\ncosts: {leak: 0}\n",
+                 sum);
+    hand_in("sum.cu", replace_text(sum, "cudaFree(d_sum);", ""));
+    g_autoptr(Result) result =
+        shell("cufix check sum --course course --file sum.cu --backend gpu --json");
+    assert_status(result, 0);
+}
+
+static void test_slow_on_gpu_is_not_judged(void)
+{
+    install_gpu("-DHANGS_WITH=2");
+    hand_in("sum.cu", read_text(SUM_PROGRAM));
+    g_autoptr(Result) result =
+        shell("echo 2 3 4 | cufix explain sum.cu --backend gpu --time-limit 1 --json");
+    assert_status(result, 2);
+    assert_contains(text_at(result, "summary"), "does not finish in 1 second");
+}
+
 static void test_luck_on_gpu_fails(void)
 {
     install_gpu("-DUNUSED");
@@ -246,6 +270,8 @@ void add_gpu_tests(void)
     g_test_add_func("/gpu/card-fills-up-later", test_card_fills_up_later);
     g_test_add_func("/gpu/real-runtime-fails", test_real_runtime_fails);
     g_test_add_func("/gpu/gpu-output-is-graded", test_gpu_output_is_graded);
+    g_test_add_func("/gpu/forgiven-case-runs", test_forgiven_case_runs_on_gpu);
+    g_test_add_func("/gpu/slow-is-not-judged", test_slow_on_gpu_is_not_judged);
     g_test_add_func("/gpu/luck-on-gpu-fails", test_luck_on_gpu_fails);
     g_test_add_func("/gpu/first-finding-is-the-programs", test_first_finding_is_the_programs);
     g_test_add_func("/gpu/mistake-hangs-gpu", test_mistake_hangs_gpu);

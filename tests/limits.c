@@ -95,8 +95,8 @@ static const Excess excesses[] = {
      "k<<<513, 1>>>(1); cudaDeviceSynchronize();", 30, 600, 1, "[deadlock]"},
     {"trace-length", "", "char stack[60000] = {}; for (void *p;;) cudaMalloc(&p, 1);", 30, 1600, 2,
      "limit of 1024 MiB"},
-    {"allocations", "for (;;) free(malloc(n));", "k<<<1, 32>>>(1); cudaDeviceSynchronize();", 30,
-     1600, 2, "more than 4000000 allocations"},
+    {"allocations", "for (int i = 0; i < 1 << 20; i++) free(malloc(n));",
+     "k<<<1, 32>>>(1); cudaDeviceSynchronize();", 30, 1600, 2, "more than 4000000 allocations"},
     {"streams", "", "for (cudaStream_t s;; cudaStreamDestroy(s)) cudaStreamCreate(&s);", 30, 600, 2,
      "more than 20000 streams"},
 };

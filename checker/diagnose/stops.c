@@ -15,13 +15,25 @@ Finding *describe_endless_kernel(Diagnosis *diagnosis, const Problem *problem)
 {
     return blame(
         diagnosis, FINDING_TIME_LIMIT, &problem->actor,
-        say("%s is still looping here when its time runs out.", say_actor(&problem->actor)));
+        say("%s is in an endless loop here: nothing that decides whether it ends changes any more.",
+            say_actor(&problem->actor)));
+}
+
+// To be slow is no mistake, so this only says how far the program had got.
+static Finding *note_slowness(Diagnosis *diagnosis, const Actor *actor, const char *message)
+{
+    Finding *finding = blame(diagnosis, FINDING_TIME_LIMIT, actor, message);
+    finding->is_error = false;
+    return finding;
 }
 
 Finding *describe_too_much_work(Diagnosis *diagnosis, const Problem *problem)
 {
-    return blame(diagnosis, FINDING_TIME_LIMIT, &(Actor){.site = problem->actor.site},
-                 "the program is still giving the GPU work here when its time runs out.");
+    const Actor *actor = &problem->actor;
+    return note_slowness(
+        diagnosis, actor,
+        actor->place ? say("%s is still at work here when time runs out.", say_actor(actor))
+                     : "the program is still giving the GPU work here when its time runs out.");
 }
 
 Finding *describe_signal(Diagnosis *diagnosis, const Problem *problem)
@@ -32,8 +44,7 @@ Finding *describe_signal(Diagnosis *diagnosis, const Problem *problem)
                      say("%s %s.", say_actor(actor), problem->detail));
     switch (problem->amount) {
     case SIGXCPU:
-        return blame(diagnosis, FINDING_TIME_LIMIT, actor,
-                     "the program is still here when its time runs out.");
+        return note_slowness(diagnosis, actor, "the program is still here when its time runs out.");
     case SIGXFSZ:
         return blame(diagnosis, FINDING_OUTPUT_LIMIT, actor,
                      "the program is still printing here when it passes the limit on output.");

@@ -83,6 +83,8 @@ static char *find_fault(const Lesson *lesson, const Case *test, const Outcome *o
         if (finding->is_error && lesson->costs[finding->kind] != 0)
             return g_strdup_printf("line %d: %s", finding->line, finding->message);
     }
+    if (outcome_is_slow(outcome))
+        return g_strdup("its time runs out");
     if (outcome->refusal)
         return g_strdup_printf("the simulator cannot run %s", outcome->refusal);
     if (outcome->exit != test->status && !lesson->accepts_any_status)

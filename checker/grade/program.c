@@ -69,6 +69,7 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
                       .limits = {.seconds = program->seconds,
                                  .memory_mib = PROGRAM_MEMORY_MIB,
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
+                      .forgives_leaks = true,
                       .fill = {UNSET_BYTE, 0}};
     g_autoptr(GPtrArray) trials = build->is_built ? trials_simulate(&setup, 1, true, error) : NULL;
     setup.is_faulty =
@@ -83,6 +84,9 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
             machine->note = g_strdup_printf("The simulator cannot run %s, so only the GPU's own "
                                             "checks were made from there on.",
                                             trial->simulated->refusal);
+        else if (trial->real && trial->simulated->is_too_big)
+            machine->note = g_strdup("The simulator's time ran out, so only the GPU's own checks "
+                                     "were made from there on.");
     }
     report_add_compiler_findings(report, build->findings);
     conclude(report);

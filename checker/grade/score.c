@@ -53,7 +53,7 @@ static bool fails_case(const Lesson *lesson, const Finding *finding)
 
 bool score_is_lost(const Lesson *lesson, const Outcome *outcome)
 {
-    bool is_so = false;
+    bool is_so = outcome && outcome_is_slow(outcome);
     for (unsigned i = 0; outcome && i < outcome->findings->len; i++)
         is_so |= fails_case(lesson, outcome->findings->pdata[i]);
     return is_so;
@@ -71,6 +71,12 @@ void score_run(Grading *grading, unsigned index)
         finding->is_error &= grading->lesson->costs[finding->kind] != 0;
         if (fails_case(grading->lesson, finding))
             grading_fail_case(grading, index, NULL, finding->message);
+    }
+    if (trial->simulated && outcome_is_slow(trial_outcome(trial))) {
+        g_autofree char *reason =
+            g_strdup_printf("The program does not finish in the %u seconds that a case may take.",
+                            grading->setups[index].limits.seconds);
+        grading_fail_case(grading, index, NULL, reason);
     }
     report_add_findings(grading->report, trial->findings, hidden_name(grading, index));
 }

@@ -23,13 +23,12 @@ static bool is_unsimulated(const Trial *trial)
 }
 
 // A kernel that never ends is kept off a card that others may be using. And the GPU cannot save a
-// hidden case that has already failed.
-static bool is_worth_running(const Trial *trial, unsigned index)
+// hidden case that is already lost.
+static bool is_worth_running(const Trial *trial, const RunSetup *setup, unsigned index)
 {
     const Outcome *outcome = trial->simulated;
-    return outcome &&
-           (is_unsimulated(trial) || (!outcome_met_limit(outcome) &&
-                                      (index == 0 || !findings_have_error(outcome->findings))));
+    return outcome && (is_unsimulated(trial) ||
+                       (!outcome_met_limit(outcome) && (index == 0 || !setup->is_faulty)));
 }
 
 static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *trials,
@@ -39,7 +38,7 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
     g_autoptr(GPtrArray) simulated = g_ptr_array_new();
     for (unsigned i = 0; i < trials->len; i++) {
         const Trial *trial = trials->pdata[i];
-        if (!is_worth_running(trial, i))
+        if (!is_worth_running(trial, &setups[i], i))
             continue;
         RunSetup setup = setups[i];
         setup.is_faulty &= !is_unsimulated(trial);
@@ -50,7 +49,7 @@ static bool add_real_runs(Machine *machine, const RunSetup *setups, GPtrArray *t
         gpu_runs_make(machine, (RunSetup *)chosen->data, simulated, comparison, error);
     for (unsigned i = 0, next = 0; outcomes && machine->gpu && i < trials->len; i++) {
         Trial *trial = trials->pdata[i];
-        if (!is_worth_running(trial, i))
+        if (!is_worth_running(trial, &setups[i], i))
             continue;
         bool is_faulty = g_array_index(chosen, RunSetup, next).is_faulty;
         trial->real = g_steal_pointer(&outcomes->pdata[next++]);
@@ -70,26 +69,45 @@ static void add_copies(GPtrArray *findings, const GPtrArray *from, FindingKind e
             g_ptr_array_add(findings, finding_copy(from->pdata[i]));
 }
 
+// Such a program is neither right nor wrong, as far as is known.
+static bool fail_for_time(const Outcome *outcome, const RunSetup *setup, GError **error)
+{
+    const Finding *stop = NULL;
+    for (unsigned i = 0; i < outcome->findings->len; i++)
+        if (((const Finding *)outcome->findings->pdata[i])->kind == FINDING_TIME_LIMIT)
+            stop = outcome->findings->pdata[i];
+    g_autofree char *where = stop && stop->line
+                                 ? g_strdup_printf(" at line %d of %s", stop->line, stop->file)
+                                 : g_strdup("");
+    return fail(error,
+                "The program %s in %u second%s, and was stopped%s with no mistake found. Give it a "
+                "smaller input or a longer `--time-limit`",
+                outcome->is_too_big ? "does more work than the simulator can" : "does not finish",
+                setup->limits.seconds, setup->limits.seconds == 1 ? "" : "s", where);
+}
+
 static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
 {
     const Outcome *simulated = trial->simulated;
     bool is_whole = !is_unsimulated(trial);
     add_copies(trial->findings, simulated->findings,
-               is_whole ? FINDING_KIND_COUNT : FINDING_TIME_LIMIT);
+               trial->real && simulated->is_too_big ? FINDING_TIME_LIMIT : FINDING_KIND_COUNT);
     if (trial->real && trial->real->refusal)
         return fail(error, "NVIDIA's runtime has no %s", trial->real->refusal);
-    if (findings_have_error(trial->findings)) // The simulator tells the same story better.
+    // The simulator tells the same story better, unless the lesson forgives what it found.
+    if (setup->is_faulty && findings_have_error(trial->findings))
         return true;
     if (!trial->real && simulated->refusal)
         return fail(error, "The simulator cannot run %s, so this program needs a real GPU",
                     simulated->refusal);
+    if (trial->real)
+        add_copies(trial->findings, trial->real->findings, FINDING_KIND_COUNT);
+    if (trial->may_be_long && outcome_is_slow(trial_outcome(trial)) &&
+        !findings_have_error(trial->findings))
+        return fail_for_time(trial_outcome(trial), setup, error);
     if (!trial->real)
-        return is_whole || fail(error,
-                                "The program does more work than the simulator can in %u seconds. "
-                                "Give it a smaller input or a longer `--time-limit`",
-                                setup->limits.seconds);
+        return true;
 
-    add_copies(trial->findings, trial->real->findings, FINDING_KIND_COUNT);
     Difference difference =
         compare_outputs((Comparison){COMPARE_ANY_ORDER, 0}, trial->real->output, simulated->output);
     bool is_particular = json_object_get(simulated->uses, "cudaEventElapsedTime") ||
@@ -121,7 +139,8 @@ GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_l
     for (unsigned i = 0; i < count; i++) {
         Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new(), may_be_long};
         g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
-        g_ptr_array_add(whole, trial.simulated && !is_unsimulated(&trial) ? trial.simulated : NULL);
+        g_ptr_array_add(whole,
+                        trial.simulated && !trial.simulated->refusal ? trial.simulated : NULL);
     }
     return unwritten_resolve(setups, whole, error) ? g_steal_pointer(&trials) : NULL;
 }

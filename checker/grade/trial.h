@@ -9,7 +9,7 @@ typedef struct {
     Outcome *simulated; // NULL if an earlier trial met a limit, and this one was not made.
     Outcome *real;      // NULL if it did not run on a GPU.
     GPtrArray *findings;
-    bool may_be_long; // If it outlasts the simulator, it is at fault only if it makes no progress.
+    bool may_be_long; // No lesson sets its time, so if that runs out it is not judged.
 } Trial;
 
 // The outcome whose output counts.

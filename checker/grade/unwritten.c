@@ -5,7 +5,12 @@
 #include "checker/grade/trial.h"
 #include "checker/run/batch.h"
 
-enum { MAX_BLAMED_SOURCES = 8 };
+enum {
+    MAX_BLAMED_SOURCES = 8,
+    // A run that is too slow with one fill is put down to that only if another is this much
+    // quicker.
+    SPEED_RATIO = 16,
+};
 
 typedef enum { EFFECT_NONE, EFFECT_BRANCH, EFFECT_RESULT } Effect;
 
@@ -26,6 +31,10 @@ static Outcome *run_with(const Experiment *experiment, Fill fill, GError **error
     RunSetup setup = *experiment->setup;
     setup.fill = fill;
     setup.careful_from = experiment->first->careful_from;
+    if (outcome_is_slow(experiment->first) && experiment->first->is_too_big)
+        setup.time_divisor = SPEED_RATIO;
+    else if (outcome_is_slow(experiment->first))
+        setup.limits.seconds = setup.limits.seconds / SPEED_RATIO + 1;
     if (experiment->cleared && fill_byte(fill, SOURCE_HOST) != UNSET_BYTE)
         setup.build = experiment->cleared;
     return run_one(&setup, error);
@@ -69,6 +78,13 @@ static bool measure(Experiment *experiment, Fill fill, Effect *effect, GError **
     *effect = EFFECT_NONE;
     if (!changed)
         return false;
+    if (outcome_is_slow(first) || outcome_is_slow(changed)) {
+        const Outcome *other = outcome_is_slow(first) ? changed : first;
+        if (!outcome_met_limit(other) &&
+            other->busy_seconds * SPEED_RATIO < experiment->setup->limits.seconds)
+            *effect = EFFECT_RESULT;
+        return true;
+    }
     // Once something else has gone wrong, unwritten memory is blamed only if it was the cause.
     bool has_failed = findings_have_error(first->findings) && !outcome_has(first, FINDING_LEAK) &&
                       !outcome_has(first, FINDING_RESULT_NOT_COPIED);

@@ -2,6 +2,8 @@
 
 #include "checker/simulator/detect/counters.h"
 
+#include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { STEPS_PER_SECOND = 150000000 };
@@ -46,6 +48,39 @@ static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace)
                      "result_bytes", (json_int_t)trace->result_bytes);
 }
 
+static uint64_t count_milliseconds(const RunSetup *setup)
+{
+    return (uint64_t)setup->limits.seconds * 1000 / MAX(setup->time_divisor, 1);
+}
+
+static void end_time(union sigval simulator)
+{
+    ((Simulator *)simulator.sival_ptr)->settings.max_steps = 0;
+}
+
+// Some steps take far longer than others, and the user asked for seconds. A lesson counts only
+// steps, so that its verdict is the same on every machine.
+static void limit_seconds(Simulator *simulator, uint64_t milliseconds)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = simulator};
+    event.sigev_notify_function = end_time;
+    timer_t timer = NULL;
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
+        timer_settime(timer, 0,
+                      &(struct itimerspec){.it_value = {(time_t)(milliseconds / 1000),
+                                                        (long)(milliseconds % 1000 * 1000000)}},
+                      NULL);
+}
+
+static double count_seconds(const RunSetup *setup, const Simulator *simulator)
+{
+    struct timespec used = {0};
+    if (!setup->limits.total_mib)
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return MAX(simulator ? (double)simulator->steps / STEPS_PER_SECOND : 0,
+               (double)used.tv_sec + (double)used.tv_nsec / 1e9);
+}
+
 // In a series, this follows one case, and says where that ended if another may follow.
 static json_t *follow_run(const RunSetup *setup)
 {
@@ -54,13 +89,15 @@ static json_t *follow_run(const RunSetup *setup)
     Host host = {.socket = LINK_FD};
     SimulatorSettings settings = {setup->fill,
                                   setup->alters_results,
-                                  (uint64_t)setup->limits.seconds * STEPS_PER_SECOND,
+                                  count_milliseconds(setup) * (STEPS_PER_SECOND / 1000),
                                   setup->careful_from,
                                   processes_core_count(),
                                   setup->injection,
                                   setup->is_backwards};
     Simulator *simulator =
         setup->is_on_gpu ? NULL : simulator_new(trace, setup->build, settings, ARENA_FD);
+    if (simulator && !setup->limits.total_mib)
+        limit_seconds(simulator, count_milliseconds(setup));
     Diagnosis *diagnosis = diagnosis_new(trace, setup->build);
     json_t *steps = json_array();
     bool wants_steps = setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS;
@@ -79,6 +116,7 @@ static json_t *follow_run(const RunSetup *setup)
                       : describe_run(diagnosis, trace);
     json_object_set_new(run, "kernel_nanoseconds",
                         json_integer(simulator ? (json_int_t)simulator->kernel_nanoseconds : 0));
+    json_object_set_new(run, "busy_seconds", json_real(count_seconds(setup, simulator)));
     json_object_set_new(run, "halted", json_boolean(!host.is_gone));
     json_object_set_new(run, "crashed_kernel", json_boolean(trace->has_crashed_kernel));
     json_object_set_new(run, "inspection",
@@ -138,6 +176,7 @@ static void read_run(const json_t *run, Outcome *outcome)
     outcome->injected = json_incref(json_object_get(run, "injected"));
     outcome->refusal = json_dup_member(run, "refusal");
     outcome->is_too_big = json_is_true(json_object_get(run, "too_big"));
+    outcome->busy_seconds = json_number_value(json_object_get(run, "busy_seconds"));
     outcome->was_halted = json_is_true(json_object_get(run, "halted"));
     outcome->has_crashed_kernel = json_is_true(json_object_get(run, "crashed_kernel"));
     outcome->gpu_trouble = (Status)json_int_member(run, "gpu_trouble");

@@ -307,11 +307,11 @@ int process_end_signal(const Process *process)
     return WIFSIGNALED(process->status) ? WTERMSIG(process->status) : 0;
 }
 
-unsigned process_cpu_seconds(const Process *process)
+double process_cpu_seconds(const Process *process)
 {
     struct timeval total;
     timeradd(&process->usage.ru_utime, &process->usage.ru_stime, &total);
-    return (unsigned)total.tv_sec;
+    return (double)total.tv_sec + (double)total.tv_usec / G_USEC_PER_SEC;
 }
 
 unsigned process_peak_mib(const Process *process)

@@ -56,7 +56,7 @@ void process_stop(Process *process, unsigned milliseconds);
 // After it has ended.
 int process_exit_code(const Process *process); // -1 after a signal.
 int process_end_signal(const Process *process);
-unsigned process_cpu_seconds(const Process *process);
+double process_cpu_seconds(const Process *process);
 unsigned process_peak_mib(const Process *process);
 GBytes *process_output(const Process *process);
 GBytes *process_errors(const Process *process);

@@ -218,7 +218,7 @@ static bool explain_silent_end(const Run *run, Outcome *outcome, GError **error)
         finding =
             finding_new(FINDING_OUTPUT_LIMIT, NULL, 0, "The program passes the limit on output.");
     else if (!outcome->signal || findings_have_error(outcome->findings) || outcome->refusal ||
-             outcome->gpu_trouble)
+             outcome->gpu_trouble || outcome_is_slow(outcome))
         return true;
     else if (run->is_warned || outcome->signal == SIGXCPU ||
              process_cpu_seconds(run->program) >= allowed_seconds(&run->setup))
@@ -230,8 +230,22 @@ static bool explain_silent_end(const Run *run, Outcome *outcome, GError **error)
     else
         finding = finding_new(FINDING_CRASH, NULL, 0, "The program is ended by a signal: %s.",
                               g_strsignal(outcome->signal));
+    finding->is_error = finding->kind != FINDING_TIME_LIMIT;
     g_ptr_array_add(outcome->findings, finding);
     return true;
+}
+
+// A program that gives up early is not expected to tidy up, unless that is being tested.
+static void forgive_untidiness(const RunSetup *setup, Outcome *outcome)
+{
+    bool gave_up = outcome->exit != 0 && !outcome->injected;
+    for (unsigned i = outcome->findings->len; i-- > 0;) {
+        Finding *finding = outcome->findings->pdata[i];
+        finding->is_error &= finding->kind != FINDING_LEAK || !setup->forgives_leaks;
+        if (gave_up &&
+            (finding->kind == FINDING_LEAK || finding->kind == FINDING_RESULT_NOT_COPIED))
+            g_ptr_array_remove_index(outcome->findings, i);
+    }
 }
 
 static Outcome *run_finish(const Run *run, GError **error)
@@ -244,6 +258,7 @@ static Outcome *run_finish(const Run *run, GError **error)
                          .simulator_mib = process_peak_mib(run->monitor)};
     g_autoptr(GBytes) printed = process_output(run->monitor);
     bool has_started = monitor_read(printed, outcome);
+    outcome->busy_seconds = MAX(outcome->busy_seconds, process_cpu_seconds(run->program));
     if (run->excess && !outcome_met_limit(outcome)) {
         outcome->careful_from = 0;
         g_ptr_array_add(outcome->findings, finding_copy(run->excess));
@@ -260,13 +275,7 @@ static Outcome *run_finish(const Run *run, GError **error)
     if (!explain_silent_end(run, outcome, error) ||
         (!outcome_met_limit(outcome) && !files_had_room(run->folder, error)))
         return NULL;
-    // A program that gives up early is not expected to tidy up, unless that is being tested.
-    for (unsigned i = outcome->findings->len;
-         outcome->exit != 0 && !outcome->injected && i-- > 0;) {
-        FindingKind kind = ((const Finding *)outcome->findings->pdata[i])->kind;
-        if (kind == FINDING_LEAK || kind == FINDING_RESULT_NOT_COPIED)
-            g_ptr_array_remove_index(outcome->findings, i);
-    }
+    forgive_untidiness(&run->setup, outcome);
     return g_steal_pointer(&outcome);
 }
 
@@ -325,6 +334,16 @@ bool outcome_has(const Outcome *outcome, FindingKind kind)
     for (unsigned i = 0; i < outcome->findings->len; i++)
         if (((const Finding *)outcome->findings->pdata[i])->kind == kind)
             return true;
+    return false;
+}
+
+bool outcome_is_slow(const Outcome *outcome)
+{
+    for (unsigned i = 0; i < outcome->findings->len; i++) {
+        const Finding *finding = outcome->findings->pdata[i];
+        if (finding->kind == FINDING_TIME_LIMIT && !finding->is_error)
+            return true;
+    }
     return false;
 }
 

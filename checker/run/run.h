@@ -25,6 +25,8 @@ typedef struct {
     const char *const *arguments;
     const char *folder; // The program can read this folder's files as if they were its own.
     Limits limits;
+    unsigned time_divisor; // If not zero, it divides the simulator's time.
+    bool forgives_leaks;   // They are warnings.
     Fill fill;
     bool alters_results;
     Injection injection;
@@ -43,14 +45,15 @@ typedef struct {
     GBytes *output;
     GBytes *errors;
     GPtrArray *findings;
-    GArray *suspects;   // Suspect
-    json_t *uses;       // Where it first used each call and feature, by name.
-    json_t *inspection; // The steps or the counts, if the setup asked for them.
-    json_t *totals;     // Of launches, copies and allocations, by their names in lessons.
-    json_t *injected;   // Where the call that was made to fail is, if it was reached.
-    char *refusal;      // What the simulator cannot run.
-    bool is_too_big;    // The simulator's time ran out, though the program was getting on.
-    bool was_halted;    // By the monitor, which then hangs up.
+    GArray *suspects;    // Suspect
+    json_t *uses;        // Where it first used each call and feature, by name.
+    json_t *inspection;  // The steps or the counts, if the setup asked for them.
+    json_t *totals;      // Of launches, copies and allocations, by their names in lessons.
+    json_t *injected;    // Where the call that was made to fail is, if it was reached.
+    char *refusal;       // What the simulator cannot run.
+    bool is_too_big;     // The simulator's time ran out, and not the host's.
+    double busy_seconds; // Of its time limit, as the host or the simulator used it.
+    bool was_halted;     // By the monitor, which then hangs up.
     bool has_crashed_kernel;
     Status gpu_trouble;
     uint64_t decisions; // As in the trace.
@@ -68,6 +71,8 @@ GPtrArray *run_all(const RunSetup *setups, unsigned count, GError **error);
 Outcome *run_one(const RunSetup *setup, GError **error);
 
 bool outcome_has(const Outcome *outcome, FindingKind kind);
+// Whether its time ran out, with no sign of an endless loop. A warning says where it had got to.
+bool outcome_is_slow(const Outcome *outcome);
 bool outcome_met_limit(const Outcome *outcome);
 void outcome_free(Outcome *outcome);
 

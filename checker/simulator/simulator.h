@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     Fill fill;
-    bool alters_results;   // Changes every computed byte on its way to the host.
-    uint64_t max_steps;    // A step is one instruction of one warp.
+    bool alters_results; // Changes every computed byte on its way to the host.
+    // A step is one instruction of one warp. Another thread may lower this, to end the run.
+    _Atomic uint64_t max_steps;
     uint32_t careful_from; // The number of the first launch that may not hurry. See exec/hurry.h.
     unsigned cores;
     Injection injection;

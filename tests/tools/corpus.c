@@ -56,6 +56,7 @@ static void explain_all(void)
     g_thread_pool_free(pool, FALSE, TRUE);
 }
 
+// A leak is only a warning under `explain`.
 static bool has_error_at(const Result *result, const char *lines)
 {
     const json_t *findings = json_at(result->json, "findings");
@@ -64,7 +65,8 @@ static bool has_error_at(const Result *result, const char *lines)
     for (size_t i = 0; i < json_array_size(findings); i++)
         for (char **number = numbers; *number; number++)
             is_found |=
-                g_str_equal(text_at(result, text_of("findings.%zu.severity", i)), "error") &&
+                (g_str_equal(text_at(result, text_of("findings.%zu.severity", i)), "error") ||
+                 g_str_equal(text_at(result, text_of("findings.%zu.kind", i)), "leak")) &&
                 finding_touches(json_array_get(findings, i),
                                 (int)g_ascii_strtoll(*number, NULL, 10));
     return is_found;

@@ -1,6 +1,6 @@
 // Branches, calls, returns and exits.
 #include "checker/simulator/exec/decode.h"
-#include "checker/simulator/exec/warp.h"
+#include "checker/simulator/exec/livelock.h"
 
 enum { MAX_CALL_DEPTH = 1000, CALL_STEPS = 4 };
 
@@ -147,6 +147,8 @@ static Flow run_return(Warp *warp, const Op *op G_GNUC_UNUSED, uint32_t lanes)
 {
     Frame *frame = warp->frame;
     const Op *call = frame->call;
+    if (warp->block->core->watch)
+        livelock_observe_return(warp, lanes);
     pass(frame->caller, (Parcel *)call->parcels->data, frame,
          (Parcel *)frame->routine->parcels->data,
          MIN(call->count, frame->routine->function->results->len), lanes);

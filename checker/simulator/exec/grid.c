@@ -2,6 +2,7 @@
 // more are started beside it, as they would be on a GPU.
 #include "checker/simulator/detect/pitch.h"
 #include "checker/simulator/exec/hurry.h"
+#include "checker/simulator/exec/livelock.h"
 
 #include <time.h>
 
@@ -30,6 +31,8 @@ static void stop_block(Block *block, ProblemKind kind, uint64_t unstarted)
         warp_select(chosen, stuck->frame);
         problem.actor = warp_actor(chosen, stuck->op, first_lane(stuck->lanes));
     }
+    if (kind == PROBLEM_ENDLESS_KERNEL)
+        problem.actor = block->core->circler;
     if (kind == PROBLEM_DEADLOCK && block->core->polls_host)
         trace_refuse(grid->simulator->trace, "a kernel that waits for the host while it runs");
     else
@@ -44,8 +47,7 @@ typedef struct {
     Block *block;
     GQueue resident;
     uint64_t started;
-    uint64_t finished_at; // The step at which a block last ended.
-    uint64_t polled_at;   // The step at which a block first polled, or zero.
+    uint64_t polled_at; // The step at which a block first polled, or zero.
     Sample sample;
     bool may_hurry;
 } Schedule;
@@ -56,12 +58,18 @@ static void resume_next(Schedule *schedule)
     order_resume_block(&schedule->block->core->race.order, &schedule->block->order);
 }
 
+static bool has_room(const Schedule *schedule)
+{
+    return schedule->started < dim3_volume(schedule->grid->launch->grid) &&
+           schedule->resident.length + 1 < MAX_COOPERATIVE_BLOCKS;
+}
+
 static void step_aside(Schedule *schedule)
 {
+    bool starts_another = has_room(schedule);
     g_queue_push_tail(&schedule->resident, schedule->block);
     schedule->may_hurry = false;
-    if (schedule->started < dim3_volume(schedule->grid->launch->grid) &&
-        schedule->resident.length < MAX_COOPERATIVE_BLOCKS)
+    if (starts_another)
         schedule->block = block_new(schedule->grid, schedule->block->core);
     else
         resume_next(schedule);
@@ -91,22 +99,33 @@ static void end_block(Schedule *schedule, uint64_t reports)
     Core *core = schedule->block->core;
     schedule->polled_at = 0;
     schedule->sample.blocks++;
-    schedule->sample.steps += core->steps - schedule->finished_at;
+    schedule->sample.steps += core->steps - core->ended_at;
     schedule->sample.ordered_steps += core->ordered_at ? core->steps - core->ordered_at : 0;
     if (schedule->may_hurry && grid->simulator->trace->report_count == reports &&
         hurry_is_worthwhile(grid, schedule->sample)) {
         hurry_run(grid, schedule->sample);
         schedule->started = dim3_volume(grid->launch->grid);
     }
-    core->changed_at = schedule->finished_at = core->steps;
+    core->changed_at = core->steps;
+    livelock_restart(core);
+}
+
+// Whether the running blocks wait for something that no block is left to do.
+static bool is_deadlocked(const Schedule *schedule, Progress progress)
+{
+    const Core *core = schedule->block->core;
+    if (progress == PROGRESS_WAITING && core->steps - core->ended_at > DEADLOCK_STEPS &&
+        !has_room(schedule))
+        return true;
+    return schedule->block->is_polling && progress != PROGRESS_STEADY &&
+           core->steps - core->changed_at > DEADLOCK_STEPS;
 }
 
 static void run_blocks(Grid *grid, Core *core, bool may_hurry)
 {
-    uint64_t limit = grid->simulator->settings.max_steps;
     uint64_t reports = grid->simulator->trace->report_count;
-    Schedule schedule = {grid, block_new(grid, core), G_QUEUE_INIT, .finished_at = core->steps,
-                         .may_hurry = may_hurry};
+    Schedule schedule = {grid, block_new(grid, core), G_QUEUE_INIT, .may_hurry = may_hurry};
+    livelock_restart(core);
     while (grid->status == STATUS_SUCCESS) {
         if (schedule.block->alive == 0 && schedule.started < dim3_volume(grid->launch->grid)) {
             uint64_t index = schedule.started++;
@@ -125,12 +144,12 @@ static void run_blocks(Grid *grid, Core *core, bool may_hurry)
             end_block(&schedule, reports);
         if (grid->status != STATUS_SUCCESS)
             break;
-        if (core->steps > limit)
-            stop_block(block,
-                       core->steps - schedule.finished_at > limit / 2 ? PROBLEM_ENDLESS_KERNEL
-                                                                      : PROBLEM_TOO_MUCH_WORK,
-                       0);
-        else if (!has_run || (block->is_polling && core->steps - core->changed_at > DEADLOCK_STEPS))
+        Progress progress = livelock_judge(core, schedule.resident.length);
+        if (progress == PROGRESS_NONE)
+            stop_block(block, PROBLEM_ENDLESS_KERNEL, 0);
+        else if (core->steps > grid->simulator->settings.max_steps)
+            stop_block(block, PROBLEM_TOO_MUCH_WORK, 0);
+        else if (!has_run || is_deadlocked(&schedule, progress))
             stop_block(block, PROBLEM_DEADLOCK,
                        has_run ? dim3_volume(grid->launch->grid) - schedule.started : 0);
         else if (block->is_polling && block->alive > 0 && needs_company(&schedule))

@@ -1,6 +1,7 @@
 #include "checker/simulator/exec/hurry.h"
 
 #include "checker/simulator/detect/footprint.h"
+#include "checker/simulator/exec/livelock.h"
 
 #include <sched.h>
 #include <stdatomic.h>
@@ -16,7 +17,6 @@ typedef struct Hurry {
     Grid *grid;
     uint64_t first_block;
     uint64_t batch_size;
-    uint64_t step_limit;
     unsigned core_count;
     atomic_uint_fast64_t next_batch;
     atomic_uint_fast64_t steps;
@@ -65,14 +65,21 @@ static void forget_block(Core *core)
     order_forget_blocks(&core->race.order);
 }
 
+static bool has_time_for(const Hurry *hurry, uint64_t steps)
+{
+    return hurry->steps + steps <= hurry->grid->simulator->settings.max_steps;
+}
+
 static void run_block(Hurry *hurry, Block *block, uint64_t index)
 {
     Grid *grid = hurry->grid;
     uint64_t started = block->core->steps;
     block_start(block, index);
-    while (block->alive > 0 && grid->status == STATUS_SUCCESS)
+    livelock_restart(block->core);
+    while (block->alive > 0 && grid->status == STATUS_SUCCESS &&
+           has_time_for(hurry, block->core->steps - started))
         if (!block_run(block) || block->is_polling ||
-            block->core->steps - started > hurry->step_limit / 2)
+            livelock_judge(block->core, 0) >= PROGRESS_WAITING)
             hurry_abandon(grid);
     forget_block(block->core);
 }
@@ -84,14 +91,15 @@ static void *run_batches(void *data)
     Grid *grid = block->grid;
     Hurry *hurry = grid->hurry;
     uint64_t count = dim3_volume(grid->launch->grid);
-    while (grid->status == STATUS_SUCCESS && hurry->steps <= hurry->step_limit) {
+    while (grid->status == STATUS_SUCCESS && has_time_for(hurry, 0)) {
         hurry->running[core->race.pool.core] = core->batch = hurry->next_batch++;
         uint64_t first = hurry->first_block + core->batch * hurry->batch_size;
         uint64_t started = core->steps;
-        if (first >= count)
+        if (first >= count || block->alive > 0)
             break;
-        for (uint64_t i = first;
-             i < MIN(first + hurry->batch_size, count) && grid->status == STATUS_SUCCESS; i++)
+        for (uint64_t i = first; i < MIN(first + hurry->batch_size, count) &&
+                                 grid->status == STATUS_SUCCESS && block->alive == 0;
+             i++)
             run_block(hurry, block, i);
         hurry->steps += core->steps - started;
         commit(hurry, core);
@@ -180,11 +188,8 @@ void hurry_run(Grid *grid, Sample sample)
     Simulator *simulator = grid->simulator;
     Core *core = simulator->cores[0];
     g_autoptr(GPtrArray) marked = g_ptr_array_new();
-    Hurry hurry = {.grid = grid,
-                   .first_block = sample.blocks,
-                   .step_limit = simulator->settings.max_steps,
-                   .steps = core->steps,
-                   .marked = marked};
+    Hurry hurry = {
+        .grid = grid, .first_block = sample.blocks, .steps = core->steps, .marked = marked};
     plan(&hurry, sample);
     grid->hurry = &hurry;
     mark_read_only(grid, true);

@@ -6,6 +6,7 @@
 #include "checker/simulator/detect/unwritten.h"
 #include "checker/simulator/exec/frame.h"
 #include "checker/simulator/exec/hurry.h"
+#include "checker/simulator/exec/livelock.h"
 
 enum { ACCESS_STEPS = 8 };
 
@@ -125,6 +126,8 @@ static bool perform(Warp *warp, const Op *op, Access *access, const Request *req
     }
     if (simulator->coverage)
         coverage_observe(simulator->coverage, access);
+    if (core->watch)
+        livelock_observe_access(warp, op, access);
     watch_for_spinning(warp, op, access);
     warp->steps += ACCESS_STEPS + (unsigned)__builtin_popcount(access_runs(access)) / 2;
     return true;

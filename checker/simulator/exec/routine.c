@@ -124,8 +124,8 @@ static void add_parcels(Decoder *decoder, const GPtrArray *symbols)
 static void decode(Routine *routine)
 {
     const PtxFunction *function = routine->function;
-    g_autofree Value *places = g_new0(Value, function->locals->len + 1);
-    g_autofree uint32_t *starts = g_new0(uint32_t, function->body->len + 1);
+    Value *places = routine->places = g_new0(Value, function->locals->len + 1);
+    uint32_t *starts = routine->starts = g_new0(uint32_t, function->body->len + 1);
     g_autoptr(GHashTable) constant_offsets =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autoptr(GByteArray) constants = g_byte_array_new();

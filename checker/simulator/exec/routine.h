@@ -77,9 +77,11 @@ typedef struct {
 struct Routine {
     Module *module;
     const PtxFunction *function;
-    uint32_t source; // Of what is unwritten in it.
-    uint32_t index;  // In Simulator.routines.
-    Op *_Atomic ops; // NULL until it is first called.
+    uint32_t source;  // Of what is unwritten in it.
+    uint32_t index;   // In Simulator.routines.
+    Op *_Atomic ops;  // NULL until it is first called.
+    uint32_t *starts; // The first operation of each instruction, and then the end.
+    Value *places;    // Of the function's registers, by index.
     uint8_t *constants;
     uint32_t frame_size;
     GArray *parcels; // Its results, then its parameters.

@@ -3,6 +3,7 @@
 
 #include "checker/simulator/detect/counters.h"
 #include "checker/simulator/exec/kernels.h"
+#include "checker/simulator/exec/livelock.h"
 
 enum { TURN_STEPS = 1 << 16, TURN_POLLS = 4 };
 
@@ -151,6 +152,8 @@ static bool run_group(Warp *warp, Group group)
             const Op *target = ops + op->number;
             if (op->place)
                 core->decisions += digest_add((uint64_t)op->number, (uint64_t)lanes << 32);
+            if (target <= op && core->watch)
+                livelock_observe_branch(warp, op, lanes);
             bool yields = target <= op && is_turn_over(warp);
             if (lanes != group.lanes || yields) {
                 warp_park(warp, (Group){group.frame, target, lanes,

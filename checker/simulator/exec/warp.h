@@ -40,6 +40,16 @@ typedef struct {
     _Atomic Status status;
 } Grid;
 
+// What livelock.h makes of a block that does not end.
+typedef enum {
+    PROGRESS_UNKNOWN,
+    PROGRESS_STEADY,  // Some loop's exit depends on a value that keeps changing.
+    PROGRESS_WAITING, // All threads circle, and only another block or the host could free them.
+    PROGRESS_NONE,
+} Progress;
+
+typedef struct Watch Watch;
+
 // What one of the host's cores needs to run blocks.
 struct Core {
     Race race;
@@ -51,6 +61,12 @@ struct Core {
     uint64_t decisions;
     uint64_t ordered_at; // The step of the current block's first atomic on global memory, or zero.
     uint64_t batch;
+    uint64_t ended_at; // The step at which a block last ended.
+    Watch *watch;      // NULL between livelock.h's windows.
+    GHashTable *loops; // Those that it has met.
+    unsigned window_count;
+    Progress progress;
+    Actor circler;
     bool polls_host;
     bool needs_order; // The kernel has done something that depends on the order of blocks.
     _Alignas(VECTOR_ALIGNMENT) uint8_t scratch[SCRATCH_BYTES];

@@ -6,3 +6,4 @@ int main()
     for (;;)
         idle<<<1, 1>>>();
 }
+// status: 1

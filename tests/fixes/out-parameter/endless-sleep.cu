@@ -4,3 +4,4 @@ int main()
 {
     sleep(1000); // finds: time-limit
 }
+// status: 1

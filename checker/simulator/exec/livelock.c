@@ -1,0 +1,324 @@
+#include "checker/simulator/exec/livelock.h"
+
+#include "checker/simulator/ptx/slice.h"
+
+enum {
+    FIRST_WINDOW_STEPS = 1 << 22,
+    WINDOW_SHARE = 8,       // A window lasts this part of the time before it.
+    STEPS_PER_COMPARE = 64, // Of a window, for each comparison of registers that it may make.
+    COMPANY_TURNS = 4,
+    STEADY_ROUNDS = 8,
+};
+
+// A slice, in terms of its routine's operations.
+typedef struct {
+    const Slice *slice;
+    const Op *head;
+    const Op *last;
+    bool *is_member;   // For each operation, from the head.
+    GArray *registers; // Value
+    bool is_opaque;
+} Loop;
+
+// One warp's stay in one loop. Brent's algorithm finds the cycle.
+typedef struct {
+    const Loop *loop;
+    const Frame *frame;
+    uint32_t saved_lanes;
+    uint32_t circling;
+    uint64_t rounds;
+    uint64_t compares;
+    bool was_left;
+    Actor circler;
+    uint64_t saved[][LANES]; // For each register.
+} Stay;
+
+typedef struct {
+    GPtrArray *stays;
+    uint32_t moved;
+} Track;
+
+enum { TOUCH_READ = 1 << 0, TOUCH_POLLED = 1 << 1, TOUCH_WRITTEN = 1 << 2 };
+
+struct Watch {
+    // Every second window lets threads store to what they read, so long as they change nothing.
+    bool has_stored_values;
+    uint64_t closes_at;
+    unsigned company;
+    uint64_t turns;         // Since that last changed.
+    uint64_t compare_limit; // For each stay.
+    GHashTable *tracks;     // By warp.
+    GHashTable *touches;    // TOUCH_ flags, by allocation or by a frame's local memory.
+    bool has_inputs;
+};
+
+static unsigned instruction_of(const Routine *routine, const Op *op)
+{
+    unsigned index = 0;
+    while (routine->starts[index + 1] <= op - routine->ops)
+        index++;
+    return index;
+}
+
+static Loop *loop_new(const Routine *routine, const Op *branch, bool has_stored_values)
+{
+    const Slice *slice =
+        slice_loop(routine->function, instruction_of(routine, branch), has_stored_values);
+    const uint32_t *starts = routine->starts + slice->head;
+    unsigned count = slice->last - slice->head + 1;
+    Loop *loop = g_new(Loop, 1);
+    *loop = (Loop){slice,
+                   routine->ops + starts[0],
+                   routine->ops + starts[count] - 1,
+                   g_new(bool, starts[count] - starts[0]),
+                   g_array_new(FALSE, FALSE, sizeof(Value)),
+                   slice->is_opaque};
+    for (unsigned i = 0; i < count; i++)
+        for (uint32_t op = starts[i]; op < starts[i + 1]; op++)
+            loop->is_member[op - starts[0]] = slice->is_member[i];
+    for (unsigned i = 0; i < slice->registers->len; i++) {
+        Value place = routine->places[((const PtxSymbol *)slice->registers->pdata[i])->index];
+        loop->is_opaque |= place.bank != BANK_FRAME || place.offset == 0;
+        g_array_append_val(loop->registers, place);
+    }
+    return loop;
+}
+
+static const Loop *find_loop(Core *core, const Routine *routine, const Op *branch)
+{
+    void *key = (char *)branch + core->watch->has_stored_values;
+    Loop *loop = g_hash_table_lookup(core->loops, key);
+    if (!loop)
+        g_hash_table_insert(core->loops, key,
+                            loop = loop_new(routine, branch, core->watch->has_stored_values));
+    return loop;
+}
+
+static void track_free(void *data)
+{
+    g_ptr_array_unref(((Track *)data)->stays);
+    g_free(data);
+}
+
+static Track *find_track(const Warp *warp)
+{
+    GHashTable *tracks = warp->block->core->watch->tracks;
+    Track *track = g_hash_table_lookup(tracks, warp);
+    if (!track) {
+        track = g_new0(Track, 1);
+        track->stays = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(tracks, (void *)warp, track);
+    }
+    return track;
+}
+
+static bool holds(const Loop *loop, const Op *op)
+{
+    return loop->head <= op && op <= loop->last;
+}
+
+static void leave(Stay *stay, uint32_t lanes)
+{
+    stay->was_left |= (stay->saved_lanes & lanes) != 0;
+    stay->saved_lanes &= ~lanes;
+    stay->circling &= ~lanes;
+    stay->rounds = stay->saved_lanes ? stay->rounds : 0;
+}
+
+static void compare_registers(const Warp *warp, Stay *stay, uint32_t lanes)
+{
+    const GArray *registers = stay->loop->registers;
+    stay->rounds++;
+    uint32_t same = lanes & stay->saved_lanes;
+    uint32_t saving = stay->rounds & (stay->rounds - 1) ? lanes & ~stay->saved_lanes : lanes;
+    for (unsigned i = 0; i < registers->len && (same | saving); i++) {
+        PtxType type = ((const PtxSymbol *)stay->loop->slice->registers->pdata[i])->type;
+        unsigned bits = MAX(8 * ptx_type_bytes(type), 1);
+        EACH_LANE (lane, same | saving) {
+            uint64_t value =
+                low_bits(warp_get(warp, g_array_index(registers, Value, i), lane), bits);
+            same &= ~((uint32_t)(value != stay->saved[i][lane]) << lane);
+            stay->saved[i][lane] = saving >> lane & 1 ? value : stay->saved[i][lane];
+        }
+    }
+    stay->saved_lanes |= lanes;
+    stay->circling |= same;
+}
+
+// Either end of a loop may have the line of its `for` or `while`, which comes first.
+static const Op *choose_blamed(const Trace *trace, const Loop *loop)
+{
+    const SourceLine *places = (const SourceLine *)trace->places->data;
+    return loop->head->place && places[loop->head->place].line < places[loop->last->place].line
+               ? loop->head
+               : loop->last;
+}
+
+// Lanes can enter a loop a second time only by a backward branch that is not within it, or by a new
+// call.
+void livelock_observe_branch(Warp *warp, const Op *op, uint32_t lanes)
+{
+    Core *core = warp->block->core;
+    Watch *watch = core->watch;
+    const Frame *frame = warp->frame;
+    const Op *target = frame->routine->ops + op->number;
+    Track *track = find_track(warp);
+    Stay *stay = NULL;
+    track->moved |= lanes;
+    for (unsigned i = 0; i < track->stays->len; i++) {
+        Stay *other = track->stays->pdata[i];
+        if (other->frame != frame)
+            continue;
+        if (!holds(other->loop, op) || !holds(other->loop, target))
+            leave(other, lanes);
+        else if (other->loop == find_loop(core, frame->routine, op))
+            stay = other;
+    }
+    if (!stay) {
+        const Loop *loop = find_loop(core, frame->routine, op);
+        stay = g_malloc0(sizeof *stay + loop->registers->len * sizeof *stay->saved);
+        stay->loop = loop;
+        stay->frame = frame;
+        watch->has_inputs |= loop->slice->has_inputs;
+        g_ptr_array_add(track->stays, stay);
+    }
+    if (stay->loop->is_opaque || !(lanes & ~stay->circling) ||
+        stay->compares++ >= watch->compare_limit)
+        return;
+    compare_registers(warp, stay, lanes);
+    if (!stay->circling || core->progress == PROGRESS_NONE)
+        return;
+    stay->circler = warp_actor(warp, choose_blamed(warp_simulator(warp)->trace, stay->loop),
+                               first_lane(stay->circling));
+    if (!stay->loop->slice->has_inputs) {
+        core->progress = PROGRESS_NONE;
+        core->circler = stay->circler;
+    }
+}
+
+void livelock_observe_return(Warp *warp, uint32_t lanes)
+{
+    Track *track = find_track(warp);
+    track->moved |= lanes;
+    for (unsigned i = track->stays->len; i-- > 0;) {
+        Stay *stay = track->stays->pdata[i];
+        if (stay->frame == warp->frame && lanes == warp->frame->lanes)
+            g_ptr_array_remove_index(track->stays, i);
+        else if (stay->frame == warp->frame)
+            leave(stay, lanes);
+    }
+}
+
+// Whether a loop's slice makes an access, itself or in a call. What a call keeps in its own local
+// memory does not outlast it.
+static bool is_input(const Stay *stay, const Frame *frame, const Op *op, const uint8_t *local)
+{
+    for (; frame && frame != stay->frame; op = frame->call, frame = frame->caller)
+        if (local >= frame->data && local < frame->data + frame->routine->frame_size)
+            return false;
+    return frame && holds(stay->loop, op) && stay->loop->is_member[op - stay->loop->head];
+}
+
+void livelock_observe_access(Warp *warp, const Op *op, const Access *access)
+{
+    Watch *watch = warp->block->core->watch;
+    if (!watch->has_inputs)
+        return;
+    uint8_t *local = access->allocation->kind == MEMORY_LOCAL ? access->storage->bytes : NULL;
+    bool writes = watch->has_stored_values ? access->changed : access->flags & ACCESS_WRITES;
+    unsigned touch = writes ? TOUCH_WRITTEN : 0;
+    const GPtrArray *stays = find_track(warp)->stays;
+    for (unsigned i = 0; access->flags & ACCESS_READS && i < stays->len; i++)
+        if (is_input(stays->pdata[i], warp->frame, op, local))
+            touch |= access->flags & (ACCESS_ATOMIC | ACCESS_VOLATILE) && !local
+                         ? TOUCH_READ | TOUCH_POLLED
+                         : TOUCH_READ;
+    void *key = local ? (void *)local : access->allocation;
+    unsigned known = touch ? GPOINTER_TO_UINT(g_hash_table_lookup(watch->touches, key)) : 0;
+    if (touch & ~known)
+        g_hash_table_insert(watch->touches, key, GUINT_TO_POINTER(known | touch));
+}
+
+static Progress conclude(Core *core)
+{
+    const Watch *watch = core->watch;
+    bool do_all_circle = g_hash_table_size(watch->tracks) > 0;
+    const Stay *blamed = NULL;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, watch->tracks);
+    for (const Track *track = NULL; g_hash_table_iter_next(&iterator, NULL, (void **)&track);) {
+        uint32_t circling = 0;
+        bool is_counting = false;
+        for (unsigned i = 0; i < track->stays->len; i++) {
+            const Stay *stay = track->stays->pdata[i];
+            const Actor *actor = &stay->circler;
+            circling |= stay->circling;
+            is_counting |= !stay->was_left && stay->rounds >= STEADY_ROUNDS;
+            if (stay->circling &&
+                (!blamed || actor->block < blamed->circler.block ||
+                 (actor->block == blamed->circler.block && actor->thread < blamed->circler.thread)))
+                blamed = stay;
+        }
+        if (is_counting && !circling)
+            return PROGRESS_STEADY;
+        do_all_circle &= !(track->moved & ~circling);
+    }
+    bool is_polling = false;
+    g_hash_table_iter_init(&iterator, watch->touches);
+    for (void *touch = NULL; g_hash_table_iter_next(&iterator, NULL, &touch);) {
+        unsigned flags = GPOINTER_TO_UINT(touch);
+        do_all_circle &= !(flags & TOUCH_READ && flags & TOUCH_WRITTEN);
+        is_polling |= (flags & TOUCH_POLLED) != 0;
+    }
+    if (!do_all_circle || !blamed)
+        return PROGRESS_UNKNOWN;
+    core->circler = blamed->circler;
+    return is_polling ? PROGRESS_WAITING : PROGRESS_NONE;
+}
+
+static void close_window(Core *core)
+{
+    if (!core->watch)
+        return;
+    g_hash_table_unref(core->watch->tracks);
+    g_hash_table_unref(core->watch->touches);
+    g_clear_pointer(&core->watch, g_free);
+}
+
+static void open_window(Core *core)
+{
+    uint64_t length = (core->steps - core->ended_at) / WINDOW_SHARE;
+    core->loops = core->loops ? core->loops : g_hash_table_new(NULL, NULL);
+    core->watch = g_new(Watch, 1);
+    *core->watch = (Watch){.has_stored_values = core->window_count++ % 2,
+                           .closes_at = core->steps + length,
+                           .compare_limit = length / STEPS_PER_COMPARE,
+                           .tracks = g_hash_table_new_full(NULL, NULL, NULL, track_free),
+                           .touches = g_hash_table_new(NULL, NULL)};
+}
+
+void livelock_restart(Core *core)
+{
+    close_window(core);
+    core->ended_at = core->steps;
+    core->window_count = 0;
+    core->progress = PROGRESS_UNKNOWN;
+}
+
+Progress livelock_judge(Core *core, unsigned company)
+{
+    Watch *watch = core->watch;
+    if (core->progress == PROGRESS_WAITING) // A block that has started since may end the wait.
+        core->progress = PROGRESS_UNKNOWN;
+    if (!watch && (core->steps - core->ended_at) >> core->window_count >= FIRST_WINDOW_STEPS)
+        open_window(core);
+    if (!watch || core->progress == PROGRESS_NONE)
+        return core->progress;
+    watch->turns = watch->company == company ? watch->turns + 1 : 1;
+    watch->company = company;
+    if (watch->turns > (uint64_t)company * COMPANY_TURNS && core->steps >= watch->closes_at) {
+        core->progress = conclude(core);
+        close_window(core);
+    }
+    return core->progress;
+}
