@@ -228,10 +228,10 @@ static void test_exhaustion(void)
                  "time runs out");
 }
 
-static void take_landlock_away(void)
+static void refuse_call(int call, unsigned answer)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0);
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(answer), call, 0);
     g_assert_cmpint(seccomp_load(filter), ==, 0);
     seccomp_release(filter);
 }
@@ -240,7 +240,7 @@ static void test_kernel_without_landlock(void)
 {
     prepare_class(
         program_of(text_of("TRY(\"solution\", open(\"%s\", O_RDONLY))", solution_path())));
-    take_landlock_away();
+    refuse_call(SCMP_SYS(landlock_create_ruleset), ENOSYS);
     assert_contains(must("! cufix grade in --course course 2>&1"), "--disposable");
     must("cufix check sum --course course --file in/other/sum.cu");
     g_autoptr(Result) result =
@@ -249,6 +249,21 @@ static void test_kernel_without_landlock(void)
     g_autoptr(Result) report = shell("cat in-grades/students/student/reports/sum.json");
     g_assert_cmpstr(text_at(report, "report.program.stdout"), ==,
                     geteuid() == 0 ? "" : "solution ");
+}
+
+// As in Docker, and so on Gradescope. Left to the kernel, a program lies from 0x555555554000 up, by
+// as much as 2^44 bytes, which takes in AddressSanitizer's heap.
+static void test_random_addresses(void)
+{
+    hand_in("where.cu",
+            "#include <stdio.h>\nint values[2];\nint main(int n, char **words) {\n"
+            "printf(\"%s %d\\n\", *words, (size_t)values > 0x640000000000); fflush(0);\n"
+            "return values[n + 1]; }\n");
+    refuse_call(SCMP_SYS(personality), EPERM);
+    g_autoptr(Result) result = shell("cufix explain where.cu --backend sim --json");
+    g_assert_cmpstr(text_at(result, "program.stdout"), ==, "./program 1\n");
+    g_assert_cmpint(int_at(result, "findings.0.line"), ==, 5);
+    assert_contains(text_at(result, "findings.0.message"), "`values");
 }
 
 static bool has_process_named(const char *name)
@@ -316,6 +331,7 @@ void add_confinement_tests(void)
     g_test_add_func("/confinement/root-is-dropped", test_root_is_dropped);
     g_test_add_func("/confinement/exhaustion", test_exhaustion);
     g_test_add_func("/confinement/kernel-without-landlock", test_kernel_without_landlock);
+    g_test_add_func("/confinement/random-addresses", test_random_addresses);
     g_test_add_func("/confinement/children-are-ended", test_children_are_ended);
     g_test_add_func("/confinement/killing-cufix-ends-program", test_killing_cufix_ends_program);
 }

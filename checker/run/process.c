@@ -2,10 +2,12 @@
 
 #include "checker/files.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
@@ -100,6 +102,21 @@ static void arrange_files(const Process *process, const ProcessSetup *setup)
     closefrom(SPARE_FD);
 }
 
+// The AddressSanitizer of older GCCs has its heap at 0x600000000000, and crashes as it starts if
+// the program is there. A kernel with 32 random bits of address puts one program in four there. The
+// dynamic loader, asked by name, puts it among the libraries instead.
+static void exec_through_loader(const ProcessSetup *setup)
+{
+    Dl_info loader = {0};
+    dladdr((void *)getauxval(AT_BASE), &loader);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, loader.dli_fname, "--argv0", setup->arguments[0], setup->path,
+                            NULL);
+    g_strv_builder_addv(builder, (const char **)setup->arguments + 1);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    execve(loader.dli_fname, arguments, (char **)setup->environment);
+}
+
 static bool become_child(const Process *process, const ProcessSetup *setup, GError **error)
 {
     if (setpgid(0, process->keeper) != 0)
@@ -121,7 +138,7 @@ static bool become_child(const Process *process, const ProcessSetup *setup, GErr
         set_limit(RLIMIT_AS, setup->address_space, setup->address_space);
     if (setup->is_expendable)
         make_expendable();
-    personality(ADDR_NO_RANDOMIZE); // Some containers refuse, and then addresses vary.
+    bool is_randomised = personality(ADDR_NO_RANDOMIZE) < 0; // Docker refuses.
 
     if (setup->folder && chdir(setup->folder) != 0)
         return fail_errno(error, "cannot enter %s", setup->folder);
@@ -133,7 +150,10 @@ static bool become_child(const Process *process, const ProcessSetup *setup, GErr
         setup->function(setup->data);
         return true;
     }
-    execve(setup->path, (char **)setup->arguments, (char **)setup->environment);
+    if (is_randomised && setup->has_asan)
+        exec_through_loader(setup);
+    else
+        execve(setup->path, (char **)setup->arguments, (char **)setup->environment);
     return fail_errno(error, "cannot run %s", setup->path);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t file_size;   // Of each file and output stream. SIGXFSZ follows.
     uint64_t address_space;
     unsigned open_files;
+    bool has_asan;      // The program is linked with AddressSanitizer.
     bool is_expendable; // It is the first to go when memory runs out, and has a limit on threads.
 } ProcessSetup;
 

@@ -143,6 +143,7 @@ static bool start_program(Run *run, int socket, GError **error)
                                       .sandbox = sandbox,
                                       .input = setup->input,
                                       .passed = {{socket, LINK_FD}, {run->arena, ARENA_FD}},
+                                      .has_asan = true,
                                       .is_expendable = setup->build->is_submission,
                                       .cpu_seconds = allowed_seconds(setup),
                                       .open_files = !setup->limits.total_mib ? 0
