@@ -52,6 +52,9 @@ static void test_mistakes(void)
          "`distinct` needs `ints` with a range of at least 3"},
         {SUM_LESSON "cases: [{name: a, generate: [{count: 99999999, ints: 1}]}]\n",
          "must be from 0 to"},
+        {SUM_LESSON "cases: [{name: a, input: !!binary AA*A}]\n", "5:26: `!!binary` takes base64"},
+        {SUM_LESSON "cases: [{name: a, arguments: [!!binary QQ==]}]\n", "5:31: this should be text"},
+        {SUM_LESSON "cases: [{name: a, input: !file a.bin}]\n", "does not know the tag `!file`"},
         {SUM_LESSON "cases: [&a {<<: *a}]\n", "nested too deeply"},
         {SUM_LESSON "hints: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested too deeply"},
     };

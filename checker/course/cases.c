@@ -23,12 +23,6 @@ void case_free(void *data)
     g_free(test);
 }
 
-static GBytes *read_bytes(Reader *reader, Node *node)
-{
-    const char *text = reader_text(reader, node);
-    return text ? g_bytes_new_take(g_strdup(text), strlen(text)) : NULL;
-}
-
 static void add_file(Reader *reader, Case *test, Node *name, GBytes *text)
 {
     const char *plain = reader_text(reader, name);
@@ -39,22 +33,23 @@ static void add_file(Reader *reader, Case *test, Node *name, GBytes *text)
 
 static Case *add_case(GPtrArray *cases, Reader *reader, Node *node, char *name)
 {
-    GBytes *input = read_bytes(reader, reader_find(reader, node, "input"));
+    GBytes *input = reader_bytes(reader, reader_find(reader, node, "input"));
     Case test = {name,
                  input ? input : g_bytes_new_static("", 0),
                  reader_texts(reader, reader_find(reader, node, "arguments")),
                  named_texts_new(),
-                 read_bytes(reader, reader_find(reader, node, "expect")),
+                 reader_bytes(reader, reader_find(reader, node, "expect")),
                  (int)reader_integer(reader, reader_find(reader, node, "status"), 0, UINT8_MAX, 0),
                  reader_real(reader, reader_find(reader, node, "points"), 1),
                  reader_boolean(reader, reader_find(reader, node, "final")),
-                 g_strdup(reader_text(reader, reader_find(reader, node, "message")))};
+                 g_strdup(reader_text(reader, reader_find(reader, node, "message"))),
+                 false};
     Node *files = reader_find(reader, node, "files");
     if (reader_entry_count(reader, files) > MAX_CASE_FILES)
         reader_fail(reader, files, "a case can have at most %d files", MAX_CASE_FILES);
     for (unsigned i = 0; reader_is_sound(reader) && i < reader_entry_count(reader, files); i++)
         add_file(reader, &test, reader_entry(reader, files, i).key,
-                 read_bytes(reader, reader_entry(reader, files, i).value));
+                 reader_bytes(reader, reader_entry(reader, files, i).value));
     for (unsigned i = 0; i < cases->len; i++)
         if (g_strcmp0(((const Case *)cases->pdata[i])->name, name) == 0)
             reader_fail(reader, node, "there is already a case called `%s`", name);
@@ -141,6 +136,7 @@ static void read_case(GPtrArray *cases, Reader *reader, Node *node, const char *
         GBytes *made = steps     ? generate_input(reader, steps, own_seed, round)
                        : command ? run_command(reader, command, folder, own_seed, round)
                                  : NULL;
+        test->is_generated = made != NULL;
         if (made && into) {
             add_file(reader, test, into, made);
         } else if (made) {
@@ -162,6 +158,32 @@ GPtrArray *cases_read(Reader *reader, Node *example, Node *hidden, const char *f
     for (unsigned i = 0; i < reader_length(reader, hidden); i++)
         read_case(cases, reader, reader_item(reader, hidden, i), folder, seed);
     return cases;
+}
+
+static void check_not_path(Reader *reader, Node *node, const char *folder)
+{
+    if (!node || node->type != YAML_SCALAR_NODE || node_is_binary(node) ||
+        node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return;
+    const char *text = reader_text(reader, node);
+    g_autofree char *path = g_canonicalize_filename(text, folder);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        reader_fail(reader, node,
+                    "the program gets the text `%s`, and not the file of that name. For the file, "
+                    "use `command: [cat, %s]` with `into`, or `!!binary`; for the text, use quotes",
+                    text, text);
+}
+
+void cases_check_paths(Reader *reader, Node *example, Node *hidden, const char *folder)
+{
+    for (unsigned i = 0; i <= reader_length(reader, hidden); i++) {
+        Node *node = i == 0 ? example : reader_item(reader, hidden, i - 1);
+        Node *files = reader_find(reader, node, "files");
+        check_not_path(reader, reader_find(reader, node, "input"), folder);
+        check_not_path(reader, reader_find(reader, node, "expect"), folder);
+        for (unsigned j = 0; j < reader_entry_count(reader, files); j++)
+            check_not_path(reader, reader_entry(reader, files, j).value, folder);
+    }
 }
 
 static void add_part(GChecksum *checksum, const void *data, size_t size)

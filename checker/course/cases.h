@@ -12,14 +12,17 @@ typedef struct {
     GBytes *expected; // NULL if the solution's output is to be used.
     int status;       // With which the program must exit.
     double points;
-    bool is_final; // It is kept out of a student pack.
-    char *message; // The instructor's own words, if any.
+    bool is_final;     // It is kept out of a student pack.
+    char *message;     // The instructor's own words, if any.
+    bool is_generated; // So it differs from seed to seed.
 } Case;
 
 // A list of Case, which starts with the example. `hidden` may be NULL. A generator's command runs
 // in `folder`.
 GPtrArray *cases_read(Reader *reader, Node *example, Node *hidden, const char *folder,
                       uint32_t seed);
+// Fails where the name of a file in `folder` stands, unquoted, in place of what is in it.
+void cases_check_paths(Reader *reader, Node *example, Node *hidden, const char *folder);
 
 void case_free(void *data);
 

@@ -24,9 +24,16 @@ static GBytes *emit(yaml_document_t *document)
 
 static int add_text(yaml_document_t *document, const char *text)
 {
-    return yaml_document_add_scalar(document, NULL, (yaml_char_t *)text, -1,
-                                    strchr(text, '\n') ? YAML_LITERAL_SCALAR_STYLE
-                                                       : YAML_ANY_SCALAR_STYLE);
+    return yaml_document_add_scalar(document, NULL, (yaml_char_t *)text, -1, YAML_ANY_SCALAR_STYLE);
+}
+
+// With its tag, and whatever follows a NUL.
+static int copy_scalar(yaml_document_t *document, const Node *node)
+{
+    yaml_char_t *text = node->data.scalar.value;
+    return yaml_document_add_scalar(
+        document, node_is_binary(node) ? node->tag : NULL, text, (int)node->data.scalar.length,
+        strchr((const char *)text, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
 }
 
 static void add_entry(yaml_document_t *document, int mapping, const char *key, int value)
@@ -52,7 +59,7 @@ static int copy_node(Reader *reader, Node *node, yaml_document_t *document, GHas
         return copy;
     copy = node_is_mapping(node) ? add_mapping(document)
            : node_is_list(node)  ? add_list(document)
-                                 : add_text(document, reader_text(reader, node));
+                                 : copy_scalar(document, node);
     g_hash_table_insert(copies, node, GINT_TO_POINTER(copy));
     for (unsigned i = 0; node_is_list(node) && i < reader_length(reader, node); i++)
         yaml_document_append_sequence_item(

@@ -83,6 +83,9 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
     lesson->cases = cases_read(reader, reader_need(reader, root, "example"),
                                use >= LESSON_TO_GRADE ? reader_find(reader, root, "cases") : NULL,
                                folder, g_str_hash(exercise->id) + seed * 2654435761U);
+    if (use == LESSON_TO_VERIFY)
+        cases_check_paths(reader, reader_find(reader, root, "example"),
+                          reader_find(reader, root, "cases"), folder);
     read_build(lesson, reader, root);
     read_grading(lesson, reader, root);
     lesson->alternatives = samples_read(

@@ -16,6 +16,7 @@ enum {
     MAX_EXPANDED_BYTES = 16 << 20,
 };
 
+#define STANDARD_TAG "tag:yaml.org,2002:"
 #define TOO_DEEP "this is nested too deeply; the limit is %d levels"
 
 struct Reader {
@@ -114,6 +115,10 @@ static void check_expansion(Reader *reader, Node *node, int depth, Expansion *to
 {
     total->values++;
     total->bytes += node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0;
+    if (!g_str_has_prefix((const char *)node->tag, STANDARD_TAG) && !node_is_binary(node))
+        reader_fail(reader, node,
+                    "cufix does not know the tag `%s`. Text that starts with `!` needs quotes",
+                    node->tag);
     if (node->type != YAML_SCALAR_NODE && depth > MAX_NESTING)
         reader_fail(reader, node, TOO_DEEP, MAX_NESTING);
     if (total->values > MAX_VALUES || total->bytes > MAX_EXPANDED_BYTES)
@@ -191,6 +196,14 @@ bool node_is_mapping(const Node *node)
 bool node_is_list(const Node *node)
 {
     return node && node->type == YAML_SEQUENCE_NODE;
+}
+
+// Ruby writes the tag with one `!`.
+bool node_is_binary(const Node *node)
+{
+    return node && node->type == YAML_SCALAR_NODE &&
+           g_strv_contains((const char *[]){STANDARD_TAG "binary", "!binary", NULL},
+                           (const char *)node->tag);
 }
 
 static Node *node_at(Reader *reader, int index)
@@ -290,11 +303,45 @@ Node *reader_item(Reader *reader, Node *list, unsigned index)
 
 const char *reader_text(Reader *reader, Node *node)
 {
+    if (node_is_binary(node) || (node && node->type == YAML_SCALAR_NODE &&
+                                 memchr(node->data.scalar.value, 0, node->data.scalar.length)))
+        reader_fail(
+            reader, node,
+            "this should be text. Only `input`, `expect` and `files` take `!!binary` or `\\0`");
     if (!node || node->type == YAML_SCALAR_NODE)
         return node ? (const char *)node->data.scalar.value : NULL;
     reader_fail(reader, node, "this should be text, not a %s",
                 node_is_list(node) ? "list" : "mapping. Text that holds `: ` needs quotes");
     return "";
+}
+
+// GLib's decoder passes over what it does not know, so the text is checked first.
+static GBytes *decode_base64(Reader *reader, const Node *node)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < node->data.scalar.length; i++)
+        if (!g_ascii_isspace(node->data.scalar.value[i]))
+            g_string_append_c(text, (char)node->data.scalar.value[i]);
+    size_t digits = strspn(text->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+/");
+    size_t padding = strspn(text->str + digits, "=");
+    size_t size = 0;
+    if (digits + padding != text->len || padding > 2 || text->len % 4 != 0)
+        reader_fail(reader, node, "`!!binary` takes base64, as `base64 FILE` prints it");
+    else if (text->len > 0)
+        g_base64_decode_inplace(text->str, &size);
+    return g_string_free_to_bytes(g_string_truncate(text, size));
+}
+
+GBytes *reader_bytes(Reader *reader, Node *node)
+{
+    if (!node)
+        return NULL;
+    if (node_is_binary(node))
+        return decode_base64(reader, node);
+    return g_string_free_to_bytes(node->type == YAML_SCALAR_NODE
+                                      ? g_string_new_len((const char *)node->data.scalar.value,
+                                                         (gssize)node->data.scalar.length)
+                                      : g_string_new(reader_text(reader, node)));
 }
 
 GStrv reader_texts(Reader *reader, Node *list)

@@ -24,6 +24,7 @@ void reader_fail_choice(Reader *reader, const Node *node, const char *what,
 
 bool node_is_mapping(const Node *node);
 bool node_is_list(const Node *node);
+bool node_is_binary(const Node *node); // It is tagged `!!binary`.
 
 // Checks that a node is a mapping with no key twice, and none that is not among `keys`.
 void reader_expect_keys(Reader *reader, Node *node, const char *const *keys);
@@ -45,6 +46,8 @@ unsigned reader_length(Reader *reader, Node *list);
 Node *reader_item(Reader *reader, Node *list, unsigned index);
 
 const char *reader_text(Reader *reader, Node *node); // NULL for an absent node.
+// Text, or what `!!binary` stands for, with a NUL after it. NULL for an absent node.
+GBytes *reader_bytes(Reader *reader, Node *node);
 GStrv reader_texts(Reader *reader, Node *list);
 int64_t reader_integer(Reader *reader, Node *node, int64_t least, int64_t most, int64_t otherwise);
 double reader_real(Reader *reader, Node *node, double otherwise);

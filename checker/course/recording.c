@@ -41,15 +41,18 @@ static json_t *case_to_json(const Case *test)
         const NamedText *file = test->files->pdata[i];
         json_object_set_new(files, file->name, bytes_to_json(file->text));
     }
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:i, s:f, s:s*}", "name", test->name, "input",
-                     bytes_to_json(test->input), "arguments", arguments, "files", files, "expect",
-                     bytes_to_json(test->expected), "status", test->status, "points", test->points,
-                     "message", test->message);
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:i, s:f, s:s*, s:b, s:b}", "name", test->name,
+                     "input", bytes_to_json(test->input), "arguments", arguments, "files", files,
+                     "expect", bytes_to_json(test->expected), "status", test->status, "points",
+                     test->points, "message", test->message, "final", test->is_final, "seeded",
+                     test->is_generated);
 }
 
-static Case *case_from_json(const json_t *object)
+// `may_be_final` is for a recording that does not say.
+static Case *case_from_json(const json_t *object, bool may_be_final)
 {
     const json_t *arguments = json_object_get(object, "arguments");
+    const json_t *is_final = json_object_get(object, "final");
     Case test = {.name = g_strdup(json_text_member(object, "name")),
                  .input = bytes_from_json(json_object_get(object, "input")),
                  .arguments = g_new0(char *, json_array_size(arguments) + 1),
@@ -57,6 +60,8 @@ static Case *case_from_json(const json_t *object)
                  .expected = bytes_from_json(json_object_get(object, "expect")),
                  .status = json_int_member(object, "status"),
                  .points = json_number_value(json_object_get(object, "points")),
+                 .is_final = is_final ? json_is_true(is_final) : may_be_final,
+                 .is_generated = json_is_true(json_object_get(object, "seeded")),
                  .message = json_dup_member(object, "message")};
     for (size_t i = 0, count = 0; i < json_array_size(arguments); i++)
         if (json_is_string(json_array_get(arguments, i)))
@@ -90,7 +95,9 @@ bool recording_read(Lesson *lesson, const char *path, GError **error)
         return object && fail(error, "%s is damaged: it has no cases", path);
     g_ptr_array_set_size(lesson->cases, 0);
     for (size_t i = 0; i < json_array_size(cases); i++)
-        g_ptr_array_add(lesson->cases, case_from_json(json_array_get(cases, i)));
+        g_ptr_array_add(lesson->cases,
+                        case_from_json(json_array_get(cases, i),
+                                       i > 0 && lesson->course->edition == EDITION_FINAL));
     lesson->expects_simulator = g_str_equal(json_text_member(object, "backend"), "sim");
     lesson->counts = json_incref(json_object_get(object, "counts"));
     return true;
