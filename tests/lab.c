@@ -13,7 +13,7 @@ static void take_part(int id, const char *name, const char *sum, const char *twi
     if (twice)
         hand_in(text_of("%s/cufix-workspace/two/twice.cu", name), twice);
     must(text_of("cd %1$s; cufix check sum --backend sim || true; cufix submit -o "
-                 "../%1$s_%2$d_%2$d00_work.zip",
+                 "../s%2$d_%2$d_%2$d00_work.zip",
                  name, id));
 }
 
@@ -32,7 +32,7 @@ static void play(void)
     take_part(2, "hasty", work(SUM_SHORT), work(TWICE_WASTEFUL));
     take_part(3, "racy", text_of("%s\n", work(SUM_RACY)), "this does not compile");
     take_part(4, "includer", text_of("#include \"%s\"\n", solution),
-              "#include \"../honest_1/twice.cu\"\n");
+              "#include \"../s1_1/twice.cu\"\n");
     take_part(5, "forger",
               with_main("", "puts(\"{\\\"verdict\\\": \\\"pass\\\", \\\"score\\\": 6}\");"), NULL);
     take_part(6, "hostonly",
@@ -76,10 +76,28 @@ static void test_whole_lab(void)
     g_assert_cmpstr(spread->out, ==, local->out);
     g_assert_cmpstr(must("ls spread/slurm/*.json | wc -l"), ==, "2\n");
     must("cmp in-grades/gradebook.csv spread/gradebook.csv; cmp "
-         "in-grades/students/hasty_2/feedback.txt spread/students/hasty_2/feedback.txt");
+         "in-grades/students/s2_2/feedback.txt spread/students/s2_2/feedback.txt");
+}
+
+static void test_another_cluster(void)
+{
+    g_autofree char *mock = files_resolve("tests/support/far-cluster");
+    hand_in("in/a/sum.cu", work(SUM_RIGHT));
+    hand_in("in/b/sum.cu", work(SUM_SHORT));
+    must(text_of("mkdir bin; for name in sbatch squeue scancel; do ln -s %s bin/$name; done", mock));
+    const char *grade = "SQUEUE_PARTITION=other PATH=$PWD/bin:$PATH cufix grade in sum --course "
+                        "$COURSE --backend sim --json --slurm --sbatch=--clusters=near,far";
+    g_autoptr(Result) result = shell(grade);
+    g_assert_cmpstr(scores(result), ==, "a 6; b 4");
+    g_assert_cmpstr(must("grep -c array=0-0 calls"), ==, "1\n");
+    must(text_of(": >calls; %s --again & until grep -q ^squeue calls; do kill -0 $!; sleep 0.05; "
+                 "done; kill $!; ! wait $!",
+                 grade));
+    assert_contains(must("cat calls"), "scancel 7 --clusters=far");
 }
 
 void add_lab_tests(void)
 {
     g_test_add_func("/lab/whole-lab", test_whole_lab);
+    g_test_add_func("/lab/another-cluster", test_another_cluster);
 }

@@ -8,48 +8,60 @@ enum {
     ROUNDS = 3,
     PAPERS_PER_TASK = 25, // So that a task does more work than its start costs.
     FEWEST_TASKS = 4,
-    DEFAULT_ARRAY_SIZE = 1001,
     LONGEST_PAUSE_SECONDS = 30,
     MAX_SILENCES = 20, // Of the controller, one after another.
     MAX_LIST_BYTES = 256 << 20,
 };
 
-// Returns what a command prints, or fails with what it complains of.
-static char *ask(const char *const *command, GError **error)
+// A job's number means nothing on another cluster.
+typedef struct {
+    char *id;
+    char
+        *cluster; // As an option. NULL unless sbatch was told where to go, and then ends a command.
+} Job;
+
+static void job_clear(Job *job)
 {
+    g_free(job->id);
+    g_free(job->cluster);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+// A user's defaults, such as SQUEUE_PARTITION, would hide the job.
+static GStrv make_environment(void)
+{
+    GStrv environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "SQUEUE_") || g_str_has_prefix(*name, "SCANCEL_"))
+            environment = g_environ_unsetenv(environment, *name);
+    return environment;
+}
+
+// Returns the first line that a command prints that matches `pattern`, or "" if none does. It fails
+// with what the command complains of: asked about a cluster by name, squeue may still exit with 0.
+static char *ask(const char *const *command, const char *pattern, GError **error)
+{
+    g_auto(GStrv) environment = make_environment();
     g_autofree char *output = NULL;
     g_autofree char *errors = NULL;
     int status = 0;
-    if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
                       &errors, &status, error))
         return NULL;
-    if (status != 0)
-        fail(error, "`%s` failed: %s", *command, g_strstrip(errors));
-    return status == 0 ? g_steal_pointer(&output) : NULL;
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line && status == 0; line++)
+        if (g_regex_match_simple(pattern, g_strstrip(*line), G_REGEX_RAW, 0))
+            return g_strdup(*line);
+    if (status == 0 && !strstr(errors, "error"))
+        return g_strdup("");
+    fail(error, "`%s` failed: %s", *command, g_strstrip(errors));
+    return NULL;
 }
 
-static unsigned read_setting(const char *settings, const char *pattern, unsigned otherwise)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *digits =
-        g_regex_match(regex, settings, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return digits ? (unsigned)g_ascii_strtoull(digits, NULL, 10) : otherwise;
-}
-
-// Indices must be below MaxArraySize, and a cluster may also limit their number.
-static bool find_array_limit(unsigned *limit, GError **error)
-{
-    g_autofree char *settings = ask((const char *[]){"scontrol", "show", "config", NULL}, error);
-    if (!settings)
-        return false;
-    *limit = read_setting(settings, "MaxArraySize *= *(\\d+)", DEFAULT_ARRAY_SIZE);
-    *limit = MIN(*limit, read_setting(settings, "max_array_tasks=(\\d+)", *limit));
-    return *limit > 0 || fail(error, "this cluster has job arrays turned off");
-}
-
-static char *submit(const Class *class, const GArray *papers, unsigned tasks,
-                    const char *const *options, GError **error)
+static bool submit(const Class *class, const GArray *papers, unsigned tasks,
+                   const char *const *options, Job *job, GError **error)
 {
     json_t *list = json_array();
     for (unsigned i = 0; i < papers->len; i++)
@@ -62,7 +74,7 @@ static char *submit(const Class *class, const GArray *papers, unsigned tasks,
             path,
             json_pack("{s:i, s:i, s:o}", "format", RESULTS_FORMAT, "tasks", tasks, "papers", list),
             error))
-        return NULL;
+        return false;
     g_autofree char *cufix = files_resolve("/proc/self/exe");
     g_autofree char *quoted_cufix = g_shell_quote(cufix);
     g_autofree char *quoted_path = g_shell_quote(path);
@@ -77,24 +89,29 @@ static char *submit(const Class *class, const GArray *papers, unsigned tasks,
         g_strv_builder_addv(builder, (const char **)options);
     g_strv_builder_add_many(builder, "--parsable", "--chdir", folder, array, script, NULL);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    char *job = ask((const char *const *)command, error);
-    if (job)
-        job[strspn(job, G_CSET_DIGITS)] = '\0';
-    return job;
+    g_autofree char *answer = ask((const char *const *)command, "^\\d+(;.+)?$", error);
+    if (!answer || !*answer) {
+        g_remove(path);
+        return answer && fail(error, "`sbatch` gave no job's number");
+    }
+    const char *cluster = strchr(answer, ';');
+    *job = (Job){g_strndup(answer, strcspn(answer, ";")),
+                 cluster ? g_strconcat("--clusters=", cluster + 1, NULL) : NULL};
+    return true;
 }
 
-// A user's limit on queued jobs counts each task, and only sbatch can tell of it.
-static char *submit_within_limits(const Class *class, const GArray *papers, unsigned tasks,
-                                  const char *const *options, GError **error)
+// Only sbatch knows which cluster it will choose, and so how large an array may be. A user's limit
+// on queued jobs counts each task too.
+static bool submit_within_limits(const Class *class, const GArray *papers, unsigned tasks,
+                                 const char *const *options, Job *job, GError **error)
 {
-    for (;; tasks /= 2) {
+    for (;; tasks = (tasks + 1) / 2) {
         g_autoptr(GError) refusal = NULL;
-        char *job = submit(class, papers, tasks, options, &refusal);
-        if (job || tasks == 1 || !strstr(refusal->message, "MaxSubmitJob")) {
-            if (!job)
-                g_propagate_error(error, g_steal_pointer(&refusal));
-            return job;
-        }
+        if (submit(class, papers, tasks, options, job, &refusal))
+            return true;
+        if (tasks == 1 || !(strstr(refusal->message, "MaxSubmitJob") ||
+                            strstr(refusal->message, "Invalid job array specification")))
+            return fail(error, "%s", refusal->message);
     }
 }
 
@@ -107,7 +124,7 @@ static void drop_done(const Class *class, GArray *papers)
     g_array_set_size(papers, kept);
 }
 
-static bool await_job(const Class *class, const char *job, GArray *papers, unsigned total,
+static bool await_job(const Class *class, const Job *job, GArray *papers, unsigned total,
                       Progress *progress, GError **error)
 {
     unsigned silences = 0;
@@ -117,18 +134,20 @@ static bool await_job(const Class *class, const char *job, GArray *papers, unsig
         asked = g_get_monotonic_time();
         pause = MIN(pause + pause / 8, LONGEST_PAUSE_SECONDS * G_USEC_PER_SEC);
         g_autoptr(GError) silence = NULL;
-        g_autofree char *queue = ask(
-            (const char *[]){"squeue", "--noheader", "--format=%T", "--jobs", job, NULL}, &silence);
+        // Even without a header, some versions print the line `CLUSTER: NAME`.
+        g_autofree char *queue = ask((const char *[]){"squeue", "--noheader", "--format=%T",
+                                                      "--jobs", job->id, job->cluster, NULL},
+                                     "^[A-Z_]+$", &silence);
         drop_done(class, papers);
         progress(total - papers->len, total);
         // The controller soon forgets a job that has ended.
-        if (queue ? !*g_strstrip(queue) : strstr(silence->message, "Invalid job id") != NULL)
+        if (queue ? !*queue : strstr(silence->message, "Invalid job id") != NULL)
             return true;
         silences = queue ? 0 : silences + 1;
         if (silences > MAX_SILENCES)
             return fail(error, "%s", silence->message);
     }
-    g_free(ask((const char *[]){"scancel", job, NULL}, NULL));
+    g_free(ask((const char *[]){"scancel", job->id, job->cluster, NULL}, "", NULL));
     return false;
 }
 
@@ -136,15 +155,14 @@ bool slurm_run(const Class *class, const GArray *papers, const char *const *opti
                Progress *progress, GError **error)
 {
     g_autoptr(GArray) left = g_array_copy((GArray *)papers);
-    unsigned limit = 0;
-    bool is_going = papers->len == 0 || find_array_limit(&limit, error);
+    bool is_going = true;
     for (int round = 0; is_going && round < ROUNDS && left->len > 0; round++) {
-        unsigned tasks = MIN(
-            MAX((left->len + PAPERS_PER_TASK - 1) / PAPERS_PER_TASK, MIN(left->len, FEWEST_TASKS)),
-            limit);
-        g_autofree char *job = submit_within_limits(class, left, tasks, options, error);
+        unsigned tasks =
+            MAX((left->len + PAPERS_PER_TASK - 1) / PAPERS_PER_TASK, MIN(left->len, FEWEST_TASKS));
+        g_auto(Job) job = {0};
+        is_going = submit_within_limits(class, left, tasks, options, &job, error);
         processes_begin();
-        is_going = job && await_job(class, job, left, papers->len, progress, error);
+        is_going = is_going && await_job(class, &job, left, papers->len, progress, error);
         processes_end();
     }
     for (unsigned i = 0; is_going && i < left->len; i++) {
