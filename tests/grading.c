@@ -23,7 +23,7 @@ static void test_canvas_gradebook(void)
                        "\"Part, Two\",12,s12,two,A,,PART,\r\n"
                        "\"Absent, Three\",13,s13,three,A,-1,,\r\n"
                        "\"Excused, Four\",14,s14,four,A,,EX,\r\n";
-    hand_in("book.csv", book);
+    hand_in("book.csv", replace_text(replace_text(book, "FULL", ""), "PART", ""));
     g_autoptr(Result) unsure = GRADE("in", "sum", "--gradebook", "book.csv");
     assert_status(unsure, 2);
     assert_contains(unsure->err, "`Lab 1 (71)`, `Lab 2 (72)`");
@@ -47,12 +47,12 @@ static void test_moodle_gradebooks(void)
                         "(grade);Feedback comments\r\n"
                         "Participant 21;Élève Un;Submitted;GRADE;\"100,00\";-;- well done\r\n"
                         "Participant 22;Élève Un;No submission;;\"100,00\";-;\r\n";
-    hand_in("book.csv", sheet);
+    hand_in("book.csv", replace_text(sheet, "GRADE", ""));
     result_free(GRADE("in", "sum", "--gradebook", "book.csv"));
     g_assert_cmpstr(result_file("gradebook.csv"), ==, replace_text(sheet, "GRADE", "\"66,67\""));
     const char *export = "First name,Last name,ID number,Email address,Assignment: Lab 1 "
                          "(Real)\r\nEleve,Un,21x,un@example.org,GRADE\r\n";
-    hand_in("book.csv", export);
+    hand_in("book.csv", replace_text(export, "GRADE", "-"));
     must("rm -r in-grades");
     result_free(GRADE("in", "sum", "--gradebook", "book.csv"));
     g_assert_cmpstr(result_file("gradebook.csv"), ==, replace_text(export, "GRADE", "4"));
@@ -122,7 +122,7 @@ static void test_text_stays_text(void)
 
 static const char *stamps(const char *student)
 {
-    return must(text_of("stat -c %%y in-grades/students/%s/reports/*", student));
+    return must(text_of("stat -c %%y in-grades/reports/%s/*", student));
 }
 
 static void test_regrade_and_overrides(void)
@@ -158,7 +158,7 @@ static void test_resume_after_kill(void)
     for (int i = 0; i < 8; i++)
         hand_in(text_of("in/s%d/sum.cu", i), work(SUM_RIGHT));
     must("TMPDIR=$PWD cufix grade in sum -j1 --backend sim --course $COURSE & "
-         "until test -e in-grades/students/s1/reports/sum.json; do kill -0 $!; sleep 0.02; done; "
+         "until test -e in-grades/reports/s1/sum.json; do kill -0 $!; sleep 0.02; done; "
          "kill -9 $!; test ! -e in-grades/grades.csv");
     const char *before = stamps("s0");
     g_autoptr(Result) result = GRADE("in", "sum", "--json");
@@ -193,7 +193,7 @@ static void test_feedback_reproduces(void)
 {
     hand_in("in/a/sum.cu", work(SUM_SHORT));
     hand_in("in/a/twice.cu", work(TWICE_WASTEFUL));
-    g_autoptr(Result) result = GRADE("in");
+    g_autoptr(Result) result = GRADE("in", "--release-cases");
     assert_contains(result->out, "1  over-budget in twice");
     const char *feedback = result_file("students/a/feedback.txt");
     assert_contains(feedback, "a: 6 of 10 points");

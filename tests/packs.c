@@ -55,6 +55,44 @@ static void test_bytes_are_recorded(void)
     assert_contains(must("unzip -p pack.zip"), "\"base64\": \"AP9h\"");
 }
 
+#define COPY_BYTES                                                                              \
+    "#include <stdio.h>\nint main() { FILE *f = fopen(\"in.bin\", \"rb\"); for (int c; (c = " \
+    "fgetc(f)) != EOF || (c = getchar()) != EOF;) putchar(c); }\n"
+
+static void test_binary(void)
+{
+    write_course("format: 1\ntitle: Cat\ntext: Copy.\nexample:\n  files: {in.bin: !!binary "
+                 "AAEC/w==}\n  input: \"a\\0b\"\n  expect: !!binary |\n    AAEC\n    /2EAYg==\n"
+                 "cases: [{name: more, files: {in.bin: !!binary /wA=}}]\nchecks: [output: exact]\n",
+                 COPY_BYTES);
+    must("cufix pack --course course; unzip -q pack.zip -d open");
+    assert_contains(must("cat open/lessons/one/sum.recorded.json"), "\"base64\": \"/wA=\"");
+    assert_contains(must("cat open/lessons/one/sum.yaml"), "!!binary AAEC/w==");
+    assert_contains(must("cat open/lessons/one/sum.yaml"), "\"a\\0b\"");
+    hand_in("wrong.cu", replace_text(COPY_BYTES, "putchar(c)", "putchar(c == 'b' ? 'c' : c)"));
+    must("for course in course pack.zip; do cufix lesson sum --course $course >/dev/null; cufix "
+         "check sum --course $course --file course/lessons/one/sum.solution.cu; if cufix check sum "
+         "--course $course --file wrong.cu; then exit 1; fi; done");
+}
+
+static void test_path_is_not_a_file(void)
+{
+    write_course(SUM_LESSON "cases: [{name: a, files: {in.bin: all.bin}}]\n", work(SUM_RIGHT));
+    hand_in("course/lessons/one/all.bin", "");
+    assert_contains(must("! cufix verify --backend sim --course course 2>&1"),
+                    "sum.yaml:5:35: the program gets the text `all.bin`");
+}
+
+static void test_new_with_binary_input(void)
+{
+    hand_in("fixed.cu", "#include <stdio.h>\nint main() { for (int c; (c = getchar()) != EOF;) "
+                        "putchar(c); }\n");
+    hand_in("bug.cu", "int main() {}\n");
+    must("printf 'a\\0\\377' >in; cufix new --from bug.cu fixed.cu --input in || true");
+    assert_contains(must("cat lessons/basics/bug.yaml"), "input: !!binary YQD/\n");
+    must("cufix check bug --course . --file fixed.cu");
+}
+
 static void test_next_week(void)
 {
     must("cp -r $COURSE course; cufix pack --course course one -o 1.zip; cufix pack --course "
@@ -118,7 +156,7 @@ static void test_gradescope(void)
     g_assert_cmpint(int_at(result, "score"), ==, 4);
     g_assert_cmpint(int_at(result, "tests.0.max_score"), ==, 6);
     g_assert_cmpstr(text_at(result, "tests.0.visibility"), ==, "after_published");
-    assert_contains(text_at(result, "tests.0.output"), "SECRET many");
+    assert_contains(text_at(result, "tests.0.output"), "1 of 5 cases fails");
     g_assert_cmpstr(text_at(result, "output"), ==,
                     "sum.cu: received, and it compiles\ntwice.cu: not found\n");
     must("rm -r results/*; ! CUFIX_NVCC=missing ./run_autograder; test ! -e results/results.json");
@@ -129,6 +167,9 @@ void add_packs_tests(void)
     g_test_add_func("/packs/nothing-secret", test_nothing_secret);
     g_test_add_func("/packs/practice", test_practice);
     g_test_add_func("/packs/bytes-are-recorded", test_bytes_are_recorded);
+    g_test_add_func("/packs/binary", test_binary);
+    g_test_add_func("/packs/path-is-not-a-file", test_path_is_not_a_file);
+    g_test_add_func("/packs/new-with-binary-input", test_new_with_binary_input);
     g_test_add_func("/packs/next-week", test_next_week);
     g_test_add_func("/packs/bad-packs", test_bad_packs);
     g_test_add_func("/packs/submit", test_submit);

@@ -35,13 +35,28 @@ static void test_pack(void)
     g_assert_cmpint(int_at(result, "max"), ==, 4);
 }
 
-static void test_results(void)
+static void expect_results(const char *version)
 {
+    g_autofree char *results = files_resolve(text_of("tests/stored/%s/in-grades", version));
     take_samples();
+    must(text_of("rm -r in-grades; cp -r %s .", results));
     g_autoptr(Result) result = shell("cufix grade in --course course --json --student second");
     g_assert_cmpstr(scores(result), ==, "First Student 6; Second Student 7.5");
     g_assert_cmpint(int_at(result, "seed"), ==, 7);
     assert_contains(must("cat in-grades/gradebook.csv"), "First Student,first,6");
+    g_assert_cmpstr(must("grep -rl digest in-grades | sort"), ==,
+                    "in-grades/reports/first/sum.json\nin-grades/reports/second/sum.json\n"
+                    "in-grades/reports/second/twice.json\n");
+}
+
+static void test_results(void)
+{
+    expect_results("1");
+}
+
+static void test_results_2(void)
+{
+    expect_results("2");
 }
 
 static void test_lab(void)
@@ -56,5 +71,6 @@ void add_stored_tests(void)
     g_test_add_func("/stored/progress", test_progress);
     g_test_add_func("/stored/pack", test_pack);
     g_test_add_func("/stored/results", test_results);
+    g_test_add_func("/stored/results-2", test_results_2);
     g_test_add_func("/stored/lab", test_lab);
 }

@@ -22,7 +22,7 @@ check: all $(BUILD)/cufix-tests $(BUILD)/cufix-fuzz
 	@scripts/test $(BUILD)/cufix-tests '$(ONLY)'
 
 test-sanitized:
-	@$(MAKE) check $(SANITIZED) CPPFLAGS=-Werror ONLY='^/(authoring|board|checks|commands|compare|grading|intake|packs|lessons|programs|properties|screen|views|yaml)/'
+	@$(MAKE) check $(SANITIZED) CPPFLAGS=-Werror ONLY='^/(authoring|board|checks|commands|compare|grading|groups|intake|marks|packs|lessons|programs|properties|screen|views|yaml)/'
 
 corpus: all $(BUILD)/cufix-corpus
 	@$(BUILD)/cufix-corpus
@@ -59,7 +59,7 @@ fuzz: libraries
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
-	shellcheck scripts/* .ci/run tests/support/slurm $(shell grep -rlE '^.(!/bin/sh| shellcheck)' packaging)
+	shellcheck scripts/* .ci/run tests/support/slurm tests/support/far-cluster $(shell grep -rlE '^.(!/bin/sh| shellcheck)' packaging)
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)

@@ -1,15 +1,16 @@
 #include "runner/classroom/class.h"
 
 #include "checker/course/recording.h"
-#include "runner/classroom/names.h"
+#include "runner/classroom/privacy.h"
 
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #define RECORD "run.json"
 
-enum { MAX_RECORD_BYTES = 1 << 20, MAX_KEY_LETTERS = 40 };
+enum { RECORD_FORMAT = 2, MAX_RECORD_BYTES = 1 << 20, MAX_KEY_LETTERS = 40 };
 
 static void pick_clear(void *data)
 {
@@ -25,6 +26,8 @@ static void student_free(void *data)
     g_free(student->key);
     g_free(student->name);
     g_free(student->id);
+    g_free(student->late_by);
+    g_free(student->mismatch);
     json_decref(student->logins);
     g_array_unref(student->files);
     json_decref(student->troubles);
@@ -87,6 +90,8 @@ static Class *class_new(const char *folder)
                    .lessons = g_ptr_array_new_with_free_func((GDestroyNotify)lesson_free),
                    .fingerprints = g_ptr_array_new_with_free_func(g_free),
                    .students = g_ptr_array_new_with_free_func(student_free),
+                   .groups = g_ptr_array_new_with_free_func(student_free),
+                   .keys = g_hash_table_new(g_str_hash, g_str_equal),
                    .lock = -1};
     return g_memdup2(&class, sizeof class);
 }
@@ -109,11 +114,30 @@ static bool take_folder(Class *class, GError **error)
         !g_strv_contains((const char *const *)names, RECORD))
         return fail(error, "%s holds other files. Choose a folder for the results with `--output`",
                     class->folder);
+    if (!privacy_close(class->folder, error))
+        return false;
+    privacy_begin(class->folder);
     if (g_mkdir_with_parents(class->folder, 0700) != 0 ||
         (class->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
         return fail_errno(error, "cannot write in %s", class->folder);
     return flock(class->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
            fail(error, "another `cufix grade` is at work in %s", class->folder);
+}
+
+// Format 1 has the full reports in the students' own folders.
+static bool migrate(const Class *class, const json_t *record, GError **error)
+{
+    g_autofree char *students = class_student_path(class, NULL, NULL);
+    g_autofree char *reports = class_reports_path(class, NULL);
+    g_auto(GStrv) keys = files_list(students);
+    for (char **key = keys; *key && json_int_member(record, "format") == 1; key++) {
+        g_autofree char *from = class_student_path(class, *key, "reports");
+        g_autofree char *to = class_reports_path(class, *key);
+        if (g_file_test(from, G_FILE_TEST_IS_DIR) &&
+            (g_mkdir_with_parents(reports, 0777) != 0 || g_rename(from, to) != 0))
+            return fail_errno(error, "cannot move %s to %s", from, to);
+    }
+    return true;
 }
 
 // Another assignment must not inherit this one's overrides, or a seed that students have seen.
@@ -127,8 +151,9 @@ static bool save_record(const Class *class, const char *path, const json_t *befo
                     "%s holds the results of other exercises. Name the same ones to go on with "
                     "those, or choose another folder with `--output`",
                     class->folder);
-    return json_store(path,
-                      json_pack("{s:i, s:I, s:o, s:O, s:s, s:b}", "format", RESULTS_FORMAT, "seed",
+    return migrate(class, before, error) &&
+           json_store(path,
+                      json_pack("{s:i, s:I, s:o, s:O, s:s, s:b}", "format", RECORD_FORMAT, "seed",
                                 (json_int_t) class->seed, "course", json_text(class->course_path),
                                 "exercises", ids, "backend", backend_names[class->backend],
                                 "disposable", class->is_disposable),
@@ -141,7 +166,7 @@ Class *class_open(const ClassPlan *plan, GError **error)
     g_autofree char *path = g_build_filename(class->folder, RECORD, NULL);
     bool is_resumed = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(json_t) before =
-        is_resumed ? json_read_stored(path, RESULTS_FORMAT, MAX_RECORD_BYTES, error) : NULL;
+        is_resumed ? json_read_stored(path, RECORD_FORMAT, MAX_RECORD_BYTES, error) : NULL;
     g_auto(GStrv) ids = recorded_ids(before);
     class->course_path = plan->course_path ? g_canonicalize_filename(plan->course_path, NULL)
                                            : json_dup_member(before, "course");
@@ -170,7 +195,7 @@ Class *class_visit(const char *folder, GError **error)
 {
     g_autoptr(Class) class = class_new(folder);
     g_autofree char *path = g_build_filename(class->folder, RECORD, NULL);
-    g_autoptr(json_t) record = json_read_stored(path, RESULTS_FORMAT, MAX_RECORD_BYTES, error);
+    g_autoptr(json_t) record = json_read_stored(path, RECORD_FORMAT, MAX_RECORD_BYTES, error);
     g_auto(GStrv) ids = recorded_ids(record);
     class->course_path = json_dup_member(record, "course");
     class->seed = (uint32_t)json_integer_value(json_object_get(record, "seed"));
@@ -181,12 +206,15 @@ Class *class_visit(const char *folder, GError **error)
     class->is_disposable = json_is_true(json_object_get(record, "disposable"));
     if (!record || !load_lessons(class, (const char *const *)ids, error))
         return NULL;
+    privacy_begin(class->folder);
     course_add_secret(class->course, class->folder);
     return g_steal_pointer(&class);
 }
 
 void class_free(Class *class)
 {
+    g_hash_table_unref(class->keys);
+    g_ptr_array_unref(class->groups);
     g_ptr_array_unref(class->students);
     g_ptr_array_unref(class->fingerprints);
     g_ptr_array_unref(class->lessons);
@@ -212,7 +240,14 @@ static char *make_key(const char *name, const char *id)
 
 Student *class_add_student(Class *class, const char *name, const char *id)
 {
-    Student student = {.key = make_key(name, id),
+    g_autofree char *plain = make_key(name, id);
+    char *key = g_strdup(plain);
+    for (unsigned namesakes = 2; g_hash_table_contains(class->keys, key); namesakes++) {
+        g_free(key);
+        key = g_strdup_printf("%s+%u", plain, namesakes);
+    }
+    g_hash_table_add(class->keys, key);
+    Student student = {.key = key,
                        .name = g_strdelimit(names_tame(name), "\n", ' '),
                        .id = g_strdup(id),
                        .logins = json_object(),
@@ -224,6 +259,15 @@ Student *class_add_student(Class *class, const char *name, const char *id)
     return class->students->pdata[class->students->len - 1];
 }
 
+Student *class_student_or_group(const Class *class, unsigned index)
+{
+    unsigned count = class->students->len;
+    return index < count                        ? class->students->pdata[index]
+           : index - count < class->groups->len ? class->groups->pdata[index - count]
+                                                : NULL;
+}
+
+// The number in a group's folder may be any student's too, so it does not name the group.
 Student *class_find_student(const Class *class, const char *name, GError **error)
 {
     g_autofree char *wanted = names_fold(name);
@@ -231,11 +275,12 @@ Student *class_find_student(const Class *class, const char *name, GError **error
     Student *found = NULL;
     unsigned count = 0;
     for (int is_loose = 0; is_loose <= 1 && !found; is_loose++) {
-        for (unsigned i = 0; i < class->students->len; i++) {
-            Student *student = class->students->pdata[i];
+        Student *student = NULL;
+        for (unsigned i = 0; (student = class_student_or_group(class, i)); i++) {
             g_autofree char *folded = is_loose ? names_fold(student->name) : NULL;
+            const char *id = i < class->students->len ? student->id : NULL;
             if (is_loose ? *wanted && g_str_equal(folded, wanted)
-                         : g_str_equal(student->key, name) || g_strcmp0(student->id, name) == 0 ||
+                         : g_str_equal(student->key, name) || g_strcmp0(id, name) == 0 ||
                                json_object_get(student->logins, lower)) {
                 found = student;
                 count++;
@@ -256,6 +301,16 @@ char *class_student_path(const Class *class, const char *key, const char *name)
     return g_build_filename(class->folder, "students", key, name, NULL);
 }
 
+char *class_reports_path(const Class *class, const char *key)
+{
+    return g_build_filename(class->folder, "reports", key, NULL);
+}
+
+const Student *student_sender(const Student *student)
+{
+    return student->group ? student->group : student;
+}
+
 Pick *student_find_file(const Student *student, const char *name)
 {
     for (unsigned i = 0; i < student->files->len; i++)
@@ -266,10 +321,11 @@ Pick *student_find_file(const Student *student, const char *name)
 
 bool student_handed_in(const Student *student, const Lesson *lesson)
 {
+    const Student *sender = student_sender(student);
+    bool has_file = json_object_get(sender->troubles, lesson->exercise->id) != NULL;
     for (char **name = lesson->exercise->names; *name; name++)
-        if (student_find_file(student, *name))
-            return true;
-    return json_object_get(student->troubles, lesson->exercise->id) != NULL;
+        has_file |= student_find_file(sender, *name) != NULL;
+    return has_file && !student->is_draft;
 }
 
 const Lesson *class_lesson(const Class *class, unsigned index)

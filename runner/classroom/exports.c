@@ -56,6 +56,14 @@ static void add_json(FILE *stream, const Sheet *sheet, bool is_first)
                   student->is_late, "score", sheet->is_unknown ? NULL : json_points(sheet->score),
                   "max", json_points(sheet->max), "override", sheet->override, "on_roster",
                   student->is_stranger ? json_false() : NULL, "exercises", exercises);
+    const Clash *clash = &sheet->clash;
+    json_object_update_new(
+        object,
+        json_pack("{s:s*, s:s*, s:s*, s:o*}", "group", student->group ? student->group->name : NULL,
+                  "late_by", student->late_by, "mismatch", student->mismatch, "gradebook",
+                  clash->had ? json_pack("{s:s, s:s, s:b}", "had", clash->had, "given",
+                                         clash->given, "replaced", clash->is_replaced)
+                             : NULL));
     fputs(is_first ? "\n" : ",\n", stream);
     json_dumpf(object, stream, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
 }
@@ -103,7 +111,7 @@ static void add_junit(FILE *stream, const Sheet *sheet, bool is_first G_GNUC_UNU
             g_autofree char *feedback = feedback_of_mark(sheet, i);
             g_autofree char *text = escape(feedback);
             g_autofree char *message =
-                escape(mark->report ? mark->report->summary : "Nothing was handed in.");
+                escape(mark->shown ? mark->shown->summary : "Nothing was handed in.");
             fprintf(stream, "<%s type=\"%s\" message=\"%s\">%s</%s>", element, mark_status(mark),
                     message, text, element);
         }
@@ -114,7 +122,7 @@ static void add_junit(FILE *stream, const Sheet *sheet, bool is_first G_GNUC_UNU
 
 const Export export_junit = {"junit.xml", start_junit, add_junit, "</testsuites>\n"};
 
-// A student can submit again and again, so what the final cases show waits until grades are out.
+// A student can submit again and again, so even which of the cases pass waits until grades are out.
 json_t *export_to_gradescope(const Sheet *sheet)
 {
     json_t *tests = json_array();

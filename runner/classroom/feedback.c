@@ -51,33 +51,44 @@ char *feedback_of_mark(const Sheet *sheet, unsigned index)
     g_autoptr(Page) page = page_new(FEEDBACK_COLUMNS);
     write_score(page, exercise->id, mark->score, mark->max, mark->is_unknown, mark->override);
     g_autoptr(GPtrArray) attempt =
-        mark->report ? paper_read(sheet->class, (Paper){sheet->student->key, index}, NULL) : NULL;
-    if (mark->report)
-        result_write_verdict(page, mark->report);
+        mark->shown
+            ? paper_read(sheet->class, (Paper){student_sender(sheet->student)->key, index}, NULL)
+            : NULL;
+    if (mark->shown)
+        result_write_verdict(page, mark->shown);
     else
         page_format(page, ROLE_PLAIN, "No %s was handed in.", exercise->names[0]);
     if (attempt) {
-        result_write_findings(page, mark->report,
+        result_write_findings(page, mark->shown,
                               (CheckedFile){exercise->names[0], attempt_first_text(attempt),
                                             attempt, exercise->exercise_path, false},
                               false);
-        result_write_cases(page, mark->report);
+        result_write_cases(page, mark->shown);
     }
     g_autofree char *text = page_to_text(page);
-    bool has_failed = mark->report && mark->report->verdict == VERDICT_FAIL;
+    bool has_failed = mark->shown && mark->shown->verdict == VERDICT_FAIL;
     g_autofree char *command =
-        has_failed && !sheet->class->course->edition ? describe_command(mark) : NULL;
+        has_failed && sheet->class->are_cases_released && !sheet->class->course->edition
+            ? describe_command(mark)
+            : NULL;
     return g_strconcat(g_strchomp(text), "\n", command, NULL);
 }
 
 char *feedback_of_sheet(const Sheet *sheet)
 {
+    const Student *student = sheet->student;
+    const char *by = student->late_by ? student->late_by : "";
     g_autoptr(Page) page = page_new(FEEDBACK_COLUMNS);
-    write_score(page, sheet->student->name, sheet->score, sheet->max, sheet->is_unknown,
-                sheet->override);
+    write_score(page, student->name, sheet->score, sheet->max, sheet->is_unknown, sheet->override);
     g_autofree char *heading = page_to_text(page);
     GString *text = g_string_new(g_strchomp(heading));
-    g_string_append(text, sheet->student->is_late ? "\nThis was handed in late.\n" : "\n");
+    g_string_append_c(text, '\n');
+    if (student->group)
+        g_string_append_printf(text, "This is the work of your group, %s.\n", student->group->name);
+    if (student->is_draft)
+        g_string_append(text, "This is still a draft, so it was not graded.\n");
+    if (student->is_late)
+        g_string_append_printf(text, "This was handed in %s%slate.\n", by, *by ? " " : "");
     for (unsigned i = 0; i < sheet->class->lessons->len; i++) {
         g_autofree char *part = feedback_of_mark(sheet, i);
         g_string_append_printf(text, "\n---- %s", part);

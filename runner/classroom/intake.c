@@ -18,9 +18,10 @@ enum {
 typedef struct {
     Class *class;
     const char *owner;
+    const Roster *roster;
     const char *wrapper;
     GHashTable *lessons; // By the folded name of each file in the course. NULL if it is not graded.
-    GHashTable *students; // By ID, or else by name.
+    GHashTable *students; // By number and name together.
     Leftovers *leftovers;
     FILE *list;
     GError *error;
@@ -199,7 +200,8 @@ static bool visit_own(const Member *member, void *data)
 // What an earlier run copied may since have been withdrawn. Its reports stay.
 static Student *meet(Intake *intake, const char *name, const char *id)
 {
-    g_autofree char *key = g_strconcat(id ? "/" : "", id ? id : name, NULL);
+    g_autofree char *letters = id ? names_fold(name) : g_strdup(name);
+    g_autofree char *key = g_strconcat(id ? id : "", "/", letters, NULL);
     Student *student = g_hash_table_lookup(intake->students, key);
     if (student)
         return student;
@@ -217,6 +219,15 @@ static Student *meet(Intake *intake, const char *name, const char *id)
     return student;
 }
 
+static Sender *find_sender(const Intake *intake, const char *path, bool is_folder)
+{
+    g_autoptr(Sender) numbered =
+        intake->roster && !is_folder ? sender_parse_numbered_name(path) : NULL;
+    g_autoptr(GPtrArray) groups =
+        numbered ? roster_find_groups(intake->roster, numbered->name) : NULL;
+    return groups && groups->len > 0 ? g_steal_pointer(&numbered) : sender_parse(path, is_folder);
+}
+
 static bool visit(const Member *member, void *data)
 {
     Intake *intake = data;
@@ -227,7 +238,7 @@ static bool visit(const Member *member, void *data)
         member->path +
         (g_str_has_prefix(member->path, intake->wrapper) ? strlen(intake->wrapper) : 0);
     g_autoptr(Sender) sender =
-        intake->owner || !member->is_inside ? NULL : sender_parse(path, member->is_folder);
+        intake->owner || !member->is_inside ? NULL : find_sender(intake, path, member->is_folder);
     if (!sender && !intake->owner) {
         leave_over(intake, NULL, member->path,
                    member->is_file ? "its name does not say whose it is"
@@ -237,10 +248,10 @@ static bool visit(const Member *member, void *data)
     }
     Spot spot = {
         .intake = intake,
-
         .student = meet(intake, sender ? sender->name : intake->owner, sender ? sender->id : NULL),
         .upload = sender ? sender->upload : 0,
         .is_late = sender && sender->is_late};
+    spot.student->platform = sender ? sender->platform : PLATFORM_NONE;
     if (!member->is_folder)
         take(spot, member, sender ? sender->rest : path);
     return true;
@@ -280,12 +291,9 @@ static bool check_no_one_left(const Class *class, const char *submissions, GErro
 {
     g_autofree char *folder = class_student_path(class, NULL, NULL);
     g_auto(GStrv) keys = files_list(folder);
-    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < class->students->len; i++)
-        g_hash_table_add(present, ((Student *)class->students->pdata[i])->key);
     for (char **key = keys; *key; key++) {
-        g_autofree char *reports = class_student_path(class, *key, "reports");
-        if (!g_hash_table_contains(present, *key) && g_file_test(reports, G_FILE_TEST_IS_DIR))
+        g_autofree char *reports = class_reports_path(class, *key);
+        if (!g_hash_table_contains(class->keys, *key) && g_file_test(reports, G_FILE_TEST_IS_DIR))
             return fail(error,
                         "%s/%s was graded before, and is not in %s. Grade the whole class "
                         "together, or remove that folder, or start afresh with `--output`",
@@ -294,8 +302,8 @@ static bool check_no_one_left(const Class *class, const char *submissions, GErro
     return true;
 }
 
-bool intake_gather(Class *class, const char *submissions, const char *owner, Leftovers *leftovers,
-                   GError **error)
+bool intake_gather(Class *class, const char *submissions, const char *owner, const Roster *roster,
+                   Leftovers *leftovers, GError **error)
 {
     g_autoptr(GHashTable) lessons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) students = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -313,7 +321,8 @@ bool intake_gather(Class *class, const char *submissions, const char *owner, Lef
                                                      "worth a look", NULL});
     g_autofree char *wrapper =
         owner ? g_strdup("") : layout_find_wrapper(class, submissions, error);
-    Intake intake = {class, owner, wrapper, lessons, students, leftovers, list->stream, NULL};
+    Intake intake = {class,    owner,     roster,       wrapper, lessons,
+                     students, leftovers, list->stream, NULL};
     if (owner)
         meet(&intake, owner, NULL);
     bool is_gathered = wrapper && layout_walk(class, submissions, visit, &intake, error) &&

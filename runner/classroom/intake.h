@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/classroom/class.h"
+#include "runner/classroom/roster.h"
 
 typedef struct {
     unsigned unused;  // Files, all of which are listed in unmatched.csv.
@@ -9,6 +10,6 @@ typedef struct {
     GPtrArray *lines; // The first few of these, in words.
 } Leftovers;
 
-// With `owner`, all of it is that one student's.
-bool intake_gather(Class *class, const char *submissions, const char *owner, Leftovers *leftovers,
-                   GError **error);
+// With `owner`, all of it is that one student's. `roster` may be NULL.
+bool intake_gather(Class *class, const char *submissions, const char *owner, const Roster *roster,
+                   Leftovers *leftovers, GError **error);

@@ -51,7 +51,7 @@ static bool look(const Member *member, void *data)
     g_autofree char *top = g_strndup(rest, strcspn(rest, "/"));
     g_autofree char *lower = g_ascii_strdown(rest, -1);
     g_autoptr(Sender) sender = sender_parse(rest, member->is_folder);
-    survey->is_download |= sender && sender->id;
+    survey->is_download |= sender && sender->platform;
     if (member->is_folder || strchr(rest, '/'))
         g_hash_table_add(survey->folders, g_strdup(top));
     if (sender && (g_str_has_suffix(lower, ".cu") || bundle_is_archive_name(rest)) &&

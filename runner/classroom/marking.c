@@ -14,9 +14,8 @@ typedef struct {
 
 static char *report_path(const Class *class, Paper paper)
 {
-    g_autofree char *name =
-        g_strconcat("reports/", class_lesson(class, paper.lesson)->exercise->id, ".json", NULL);
-    return class_student_path(class, paper.key, name);
+    g_autofree char *folder = class_reports_path(class, paper.key);
+    return g_strdup_printf("%s/%s.json", folder, class_lesson(class, paper.lesson)->exercise->id);
 }
 
 GPtrArray *paper_read(const Class *class, Paper paper, GError **error)
@@ -71,13 +70,19 @@ bool paper_give_up(const Class *class, Paper paper, const char *why, GError **er
     return store(class, paper, attempt, report, error);
 }
 
+// A member's work is their group's.
+static bool is_wanted(const Student *student, const Student *only)
+{
+    return !student->group && (!only || student == student_sender(only));
+}
+
 GArray *marking_list_pending(const Class *class, const Student *only)
 {
     GArray *papers = g_array_new(FALSE, FALSE, sizeof(Paper));
-    for (unsigned i = 0; i < class->students->len; i++) {
-        const Student *student = class->students->pdata[i];
+    const Student *student = NULL;
+    for (unsigned i = 0; (student = class_student_or_group(class, i)); i++) {
         for (Paper paper = {student->key, 0};
-             paper.lesson < class->lessons->len && (!only || student == only); paper.lesson++) {
+             paper.lesson < class->lessons->len && is_wanted(student, only); paper.lesson++) {
             const Lesson *lesson = class_lesson(class, paper.lesson);
             if (student_handed_in(student, lesson) &&
                 !json_object_get(student->troubles, lesson->exercise->id) &&
@@ -90,10 +95,10 @@ GArray *marking_list_pending(const Class *class, const Student *only)
 
 void marking_forget(const Class *class, const Student *only)
 {
-    for (unsigned i = 0; i < class->students->len; i++) {
-        const Student *student = class->students->pdata[i];
-        g_autofree char *folder = class_student_path(class, student->key, "reports");
-        if (!only || student == only)
+    const Student *student = NULL;
+    for (unsigned i = 0; (student = class_student_or_group(class, i)); i++) {
+        g_autofree char *folder = class_reports_path(class, student->key);
+        if (is_wanted(student, only))
             files_remove_tree(folder);
     }
 }

@@ -1,10 +1,10 @@
-// Grades the files in a class's folder, each into a report beside it.
+// Grades the files in a class's folder, each into a report.
 #pragma once
 
 #include "runner/classroom/class.h"
 
 typedef struct {
-    const char *key; // The student's.
+    const char *key; // The student's, or their group's.
     unsigned lesson;
 } Paper;
 

@@ -1,72 +1,87 @@
 #include "runner/classroom/roster.h"
 
-#include "runner/classroom/names.h"
-
 #define NAME_HEADINGS "name", "student", "full name", "student name"
 #define LAST_NAME_HEADINGS "last name", "surname", "family name"
-#define LOGIN_HEADINGS                                                                \
-    "login", "username", "SIS Login ID", "email", "email address", "ID", "ID number", \
-        "student ID", "SIS User ID"
+#define LOGIN_HEADINGS                                                                            \
+    "login", "username", "login ID", "SIS Login ID", "email", "email address", "ID", "ID number", \
+        "student ID", "SIS User ID", "canvas user ID"
+#define GROUP_HEADINGS "group", "group name", "team", "team name"
 
 enum { SEVERAL_ROWS = G_MAXINT };
 
-Table *roster_read(const char *path, GError **error)
-{
-    return table_read(
-        path,
-        (const char *[]){NAME_HEADINGS, LAST_NAME_HEADINGS, LOGIN_HEADINGS, "Identifier", NULL},
-        error);
-}
+struct RosterIndex {
+    int name, first_name, last_name, id; // Columns.
+    GArray *logins;
+    GHashTable *by_login; // Rows.
+    GHashTable *by_name;
+    GHashTable *by_id;
+};
 
-RosterKind roster_kind(const Table *roster)
-{
-    return TABLE_COLUMN(roster, "Identifier") >= 0 && TABLE_COLUMN(roster, "Grade") >= 0
-               ? ROSTER_WORKSHEET
-           : TABLE_COLUMN(roster, "ID") >= 0 && TABLE_COLUMN(roster, "Section") >= 0 &&
-                   (roster_points_row(roster) || TABLE_COLUMN(roster, "SIS Login ID") >= 0)
-               ? ROSTER_CANVAS
-               : ROSTER_PLAIN;
-}
-
-unsigned roster_points_row(const Table *roster)
+unsigned roster_points_row(const Roster *roster)
 {
     enum { ROWS_BELOW = 3 };
-    for (unsigned row = roster->header + 1;
-         row < MIN(roster->rows->len, roster->header + 1 + ROWS_BELOW); row++)
-        if (table_find_in_row(roster, row, "Points Possible") >= 0)
+    const Table *table = roster->table;
+    for (unsigned row = table->header + 1;
+         row < MIN(table->rows->len, table->header + 1 + ROWS_BELOW); row++)
+        if (table_find_in_row(table, row, "Points Possible") >= 0)
             return row;
     return 0;
 }
 
-typedef struct {
-    const Table *table;
-    RosterKind kind;
-    int name, first_name, last_name, id;
-    GArray *logins;       // Columns.
-    GHashTable *by_login; // Rows. A login must match but for case, and a name only in its letters.
-    GHashTable *by_name;
-    GHashTable *by_id;
-} Index;
-
-static const char *id_of(const Index *index, unsigned row)
+static Platform find_platform(const Roster *roster)
 {
-    const char *cell = table_cell(index->table, row, index->id);
+    const Table *table = roster->table;
+    return TABLE_COLUMN(table, "Identifier") >= 0 && TABLE_COLUMN(table, "Grade") >= 0
+               ? PLATFORM_MOODLE
+           : TABLE_COLUMN(table, "ID") >= 0 && TABLE_COLUMN(table, "Section") >= 0 &&
+                   (roster_points_row(roster) || TABLE_COLUMN(table, "SIS Login ID") >= 0)
+               ? PLATFORM_CANVAS
+               : PLATFORM_NONE;
+}
+
+const char *roster_id(const Roster *roster, unsigned row)
+{
+    const char *cell = table_cell(roster->table, row, roster->index->id);
     const char *id = cell + strcspn(cell, G_CSET_DIGITS); // Moodle writes "Participant 12".
     g_autofree char *digits = g_strndup(id, strspn(id, G_CSET_DIGITS));
     return *digits ? g_intern_string(digits) : NULL;
 }
 
-static char *name_of(const Index *index, unsigned row)
+char *roster_name(const Roster *roster, unsigned row)
 {
+    const struct RosterIndex *index = roster->index;
     char *name = index->name >= 0
-                     ? g_strdup(table_cell(index->table, row, index->name))
-                     : g_strjoin(" ", table_cell(index->table, row, index->first_name),
-                                 table_cell(index->table, row, index->last_name), NULL);
-    for (unsigned i = 0; !*g_strstrip(name) && i < index->logins->len; i++) {
-        g_free(name);
-        name = g_strdup(table_cell(index->table, row, g_array_index(index->logins, int, i)));
+                     ? g_strdup(table_cell(roster->table, row, index->name))
+                     : g_strjoin(" ", table_cell(roster->table, row, index->first_name),
+                                 table_cell(roster->table, row, index->last_name), NULL);
+    return g_strstrip(name);
+}
+
+static const char *login_at(const Roster *roster, unsigned row, unsigned number)
+{
+    return table_cell(roster->table, row, g_array_index(roster->index->logins, int, number));
+}
+
+char *roster_label(const Roster *roster, unsigned row)
+{
+    g_autofree char *name = roster_name(roster, row);
+    const char *label = name;
+    for (unsigned i = 0; !*label && i < roster->index->logins->len; i++)
+        label = login_at(roster, row, i);
+    return g_strdup(!*label && roster_id(roster, row) ? roster_id(roster, row) : label);
+}
+
+json_t *roster_logins(const Roster *roster, unsigned row)
+{
+    json_t *logins = json_object();
+    for (unsigned i = 0; i < roster->index->logins->len; i++) {
+        g_autofree char *login = g_ascii_strdown(login_at(roster, row, i), -1);
+        json_object_set_new(logins, login, json_true());
+        login[strcspn(login, "@")] = '\0';
+        json_object_set_new(logins, login, json_true());
     }
-    return name;
+    json_object_del(logins, "");
+    return logins;
 }
 
 // Takes the key.
@@ -80,102 +95,172 @@ static void add_key(GHashTable *rows, char *key, unsigned row)
         g_free(key);
 }
 
-// An address stands for its login too.
-static json_t *list_logins(const Index *index, unsigned row)
+static unsigned find_key(GHashTable *rows, const char *key)
 {
-    json_t *logins = json_object();
-    for (unsigned i = 0; i < index->logins->len; i++) {
-        g_autofree char *login = g_ascii_strdown(
-            table_cell(index->table, row, g_array_index(index->logins, int, i)), -1);
-        json_object_set_new(logins, login, json_true());
-        login[strcspn(login, "@")] = '\0';
-        json_object_set_new(logins, login, json_true());
-    }
-    json_object_del(logins, "");
-    return logins;
+    unsigned row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, key));
+    return row == SEVERAL_ROWS ? 0 : row;
 }
 
-// A name may come either way round.
-static void index_row(const Index *index, unsigned row)
+static void index_row(const Roster *roster, unsigned row)
 {
-    g_autofree char *name = name_of(index, row);
+    const struct RosterIndex *index = roster->index;
+    g_autofree char *name = roster_label(roster, row);
     const char *split = strchr(name, ',') ? strchr(name, ',') : strrchr(name, ' ');
     g_autofree char *turned =
         split ? g_strdup_printf("%s%.*s", split, (int)(split - name), name) : g_strdup(name);
     add_key(index->by_name, names_fold(name), row);
     add_key(index->by_name, names_fold(turned), row);
-    g_autoptr(json_t) logins = list_logins(index, row);
+    g_autoptr(json_t) logins = roster_logins(roster, row);
     for (void *at = json_object_iter(logins); at; at = json_object_iter_next(logins, at))
         add_key(index->by_login, g_strdup(json_object_iter_key(at)), row);
-    if (id_of(index, row))
-        add_key(index->by_id, g_strdup(id_of(index, row)), row);
+    if (roster_id(roster, row))
+        add_key(index->by_id, g_strdup(roster_id(roster, row)), row);
 }
 
-static unsigned find_row(const Index *index, const Student *student)
+unsigned roster_find_id(const Roster *roster, const char *id)
 {
-    if (student->id && index->kind != ROSTER_PLAIN)
-        return GPOINTER_TO_UINT(g_hash_table_lookup(index->by_id, student->id));
-    g_autofree char *lower = g_ascii_strdown(student->name, -1);
-    g_autofree char *folded = names_fold(student->name);
-    // A gradebook's download has names, which could happen to spell another student's login.
-    unsigned row = student->id ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(index->by_login, lower));
-    return row ? row : GPOINTER_TO_UINT(g_hash_table_lookup(index->by_name, folded));
+    return find_key(roster->index->by_id, id);
 }
 
-static void match_students(const Index *index, Class *class, unsigned *claims)
+unsigned roster_find_login(const Roster *roster, const char *login)
 {
-    for (unsigned i = 0; i < class->students->len; i++) {
-        Student *student = class->students->pdata[i];
-        student->row = find_row(index, student);
-        student->row = student->row == SEVERAL_ROWS ? 0 : student->row;
-        claims[student->row]++;
+    g_autofree char *lower = g_ascii_strdown(login, -1);
+    return find_key(roster->index->by_login, lower);
+}
+
+unsigned roster_find_name(const Roster *roster, const char *name)
+{
+    g_autofree char *folded = names_fold(name);
+    return find_key(roster->index->by_name, folded);
+}
+
+static void group_free(void *data)
+{
+    Group *group = data;
+    g_free(group->name);
+    g_array_unref(group->rows);
+    g_free(group);
+}
+
+bool group_has(const Group *group, unsigned row)
+{
+    for (unsigned i = 0; i < group->rows->len; i++)
+        if (g_array_index(group->rows, unsigned, i) == row)
+            return true;
+    return false;
+}
+
+static gboolean is_called(const void *group, const void *name)
+{
+    return g_str_equal(((const Group *)group)->name, name);
+}
+
+static void join_group(const Roster *roster, const char *name, unsigned row)
+{
+    unsigned at = roster->groups->len;
+    if (!*name || !row)
+        return;
+    if (!g_ptr_array_find_with_equal_func(roster->groups, name, is_called, &at)) {
+        Group group = {g_strdup(name), g_array_new(FALSE, FALSE, sizeof row)};
+        g_ptr_array_add(roster->groups, g_memdup2(&group, sizeof group));
     }
-    for (unsigned i = 0; i < class->students->len; i++) {
-        Student *student = class->students->pdata[i];
-        student->is_stranger = !student->row || claims[student->row] > 1;
-        student->row = student->is_stranger ? 0 : student->row;
-        g_autofree char *name = student->row ? name_of(index, student->row) : NULL;
-        if (student->row)
-            json_object_update_new(student->logins, list_logins(index, student->row));
-        if (name && *name) {
-            g_free(student->name);
-            student->name = g_strdelimit(names_tame(name), "\n", ' ');
+    const Group *group = roster->groups->pdata[at];
+    if (!group_has(group, row))
+        g_array_append_val(group->rows, row);
+}
+
+// `Team 1.1` and `Team 11` have the same letters, so the closer spelling goes first.
+GPtrArray *roster_find_groups(const Roster *roster, const char *name)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (int is_loose = 0; is_loose <= 1 && found->len == 0; is_loose++) {
+        g_autofree char *given = names_as_in_file(name);
+        g_autofree char *wanted = is_loose ? names_fold(given) : g_strdup(given);
+        for (unsigned i = 0; i < roster->groups->len && *wanted; i++) {
+            g_autofree char *plain = names_as_in_file(((Group *)roster->groups->pdata[i])->name);
+            g_autofree char *own = is_loose ? names_fold(plain) : g_strdup(plain);
+            if (g_str_equal(own, wanted))
+                g_ptr_array_add(found, roster->groups->pdata[i]);
         }
     }
+    return found;
 }
 
-void roster_apply(const Table *roster, Class *class)
+Roster *roster_read(const char *path, GError **error)
 {
-    g_autoptr(GArray) logins = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GHashTable) by_login = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Table *table = table_read(
+        path,
+        (const char *[]){NAME_HEADINGS, LAST_NAME_HEADINGS, LOGIN_HEADINGS, "Identifier", NULL},
+        error);
+    if (!table)
+        return NULL;
+    Roster *roster = g_new(Roster, 1);
+    *roster = (Roster){.table = table,
+                       .groups = g_ptr_array_new_with_free_func(group_free),
+                       .index = g_new(struct RosterIndex, 1)};
+    roster->platform = find_platform(roster);
+    roster->first = MAX(table->header, roster_points_row(roster)) + 1;
+    *roster->index =
+        (struct RosterIndex){TABLE_COLUMN(table, NAME_HEADINGS),
+                             TABLE_COLUMN(table, "first name", "given name"),
+                             TABLE_COLUMN(table, LAST_NAME_HEADINGS),
+                             roster->platform ? TABLE_COLUMN(table, "Identifier", "ID") : -1,
+                             g_array_new(FALSE, FALSE, sizeof(int)),
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (const char *const *heading = (const char *[]){LOGIN_HEADINGS, NULL}; *heading; heading++)
-        g_array_append_vals(logins, &(int){TABLE_COLUMN(roster, *heading)}, 1);
-    RosterKind kind = roster_kind(roster);
-    Index index = {roster,
-                   kind,
-                   TABLE_COLUMN(roster, NAME_HEADINGS),
-                   TABLE_COLUMN(roster, "first name", "given name"),
-                   TABLE_COLUMN(roster, LAST_NAME_HEADINGS),
-                   kind == ROSTER_PLAIN ? -1 : TABLE_COLUMN(roster, "Identifier", "ID"),
-                   logins,
-                   by_login,
-                   by_name,
-                   by_id};
-    unsigned first = MAX(roster->header, roster_points_row(roster)) + 1;
-    for (unsigned row = first; row < roster->rows->len; row++)
-        index_row(&index, row);
-    g_autofree unsigned *claims = g_new0(unsigned, roster->rows->len);
-    match_students(&index, class, claims);
-    for (unsigned row = first; row < roster->rows->len; row++) {
-        g_autofree char *name = name_of(&index, row);
-        if (claims[row] || !(*name || id_of(&index, row)))
-            continue;
-        Student *student =
-            class_add_student(class, *name ? name : id_of(&index, row), id_of(&index, row));
-        json_object_update_new(student->logins, list_logins(&index, row));
-        student->is_absent = true;
-        student->row = row;
+        g_array_append_vals(roster->index->logins, &(int){TABLE_COLUMN(table, *heading)}, 1);
+    int groups = TABLE_COLUMN(table, GROUP_HEADINGS);
+    for (unsigned row = roster->first; row < table->rows->len; row++) {
+        g_autofree char *label = roster_label(roster, row);
+        index_row(roster, row);
+        join_group(roster, table_cell(table, row, groups), *label ? row : 0);
     }
+    return roster;
+}
+
+// The row that has the same student as a row of another table.
+static unsigned find_member(const Roster *roster, const Roster *members, unsigned at)
+{
+    g_autofree char *name = roster_name(members, at);
+    for (unsigned i = 0; i < members->index->logins->len; i++) {
+        unsigned row = roster_find_login(roster, login_at(members, at, i));
+        g_autofree char *known = row ? roster_name(roster, row) : NULL;
+        if (row && (!*name || !*known || names_agree(name, known) || names_agree(known, name)))
+            return row;
+    }
+    return roster_find_name(roster, name);
+}
+
+bool roster_read_groups(Roster *roster, const char *path, GError **error)
+{
+    g_autoptr(Roster) members = roster_read(path, error);
+    int column = members ? TABLE_COLUMN(members->table, GROUP_HEADINGS) : -1;
+    if (column < 0)
+        return members && fail(error, "%s has no column `group` or `group_name`", path);
+    for (unsigned at = members->first; at < members->table->rows->len; at++) {
+        g_autofree char *label = roster_label(members, at);
+        const char *group = *label ? table_cell(members->table, at, column) : "";
+        unsigned row = find_member(roster, members, at);
+        if (*group && !row)
+            return fail(error,
+                        "%s, row %u: `%s` does not fit one row of the roster. Add their login, or "
+                        "remove the row if they have left",
+                        path, at + 1, label);
+        join_group(roster, group, row);
+    }
+    return true;
+}
+
+void roster_free(Roster *roster)
+{
+    g_array_unref(roster->index->logins);
+    g_hash_table_unref(roster->index->by_login);
+    g_hash_table_unref(roster->index->by_name);
+    g_hash_table_unref(roster->index->by_id);
+    g_free(roster->index);
+    g_ptr_array_unref(roster->groups);
+    table_free(roster->table);
+    g_free(roster);
 }

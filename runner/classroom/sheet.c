@@ -1,14 +1,17 @@
 #include "runner/classroom/sheet.h"
 
+#include "runner/classroom/redact.h"
+
 #include <math.h>
 
 static Report *find_report(const Class *class, const Student *student, unsigned index)
 {
     const Lesson *lesson = class_lesson(class, index);
-    const char *trouble = json_text_member(student->troubles, lesson->exercise->id);
+    const Student *sender = student_sender(student);
+    const char *trouble = json_text_member(sender->troubles, lesson->exercise->id);
     if (!student_handed_in(student, lesson))
         return NULL;
-    Report *report = *trouble ? NULL : paper_recall(class, (Paper){student->key, index});
+    Report *report = *trouble ? NULL : paper_recall(class, (Paper){sender->key, index});
     if (report)
         return report;
     report = report_new();
@@ -17,12 +20,23 @@ static Report *find_report(const Class *class, const Student *student, unsigned 
     return report;
 }
 
-// Returns the override, if there is one.
-static const json_t * override(const Student *student, const char *id, double *score,
-                               bool *is_unknown)
+// A member's own points for an exercise would be lost in a total that was set for the group.
+const json_t *sheet_find_override(const Student *student, const char *id)
 {
-    const json_t *entry = json_object_get(student->overrides, id);
-    *score = entry ? json_number_value(json_object_get(entry, "points")) : *score;
+    const json_t *own = json_object_get(student->overrides, id);
+    return own || (!*id && json_object_size(student->overrides) > 0)
+               ? own
+               : json_object_get(student_sender(student)->overrides, id);
+}
+
+// Returns the override, if there is one.
+static const json_t *apply_override(const Student *student, const char *id, double max,
+                                    double *score, bool *is_unknown)
+{
+    const json_t *entry = sheet_find_override(student, id);
+    double of = json_number_value(json_object_get(entry, "of"));
+    if (entry)
+        *score = json_number_value(json_object_get(entry, "points")) * (of > 0 ? max / of : 1);
     *is_unknown &= !entry;
     return entry;
 }
@@ -31,39 +45,46 @@ Sheet *sheet_new(const Class *class, const Student *student)
 {
     Sheet sheet = {.class = class, .student = student, .marks = g_new0(Mark, class->lessons->len)};
     for (unsigned i = 0; i < class->lessons->len; i++) {
+        const Lesson *lesson = class_lesson(class, i);
         Mark *mark = &sheet.marks[i];
         Report *report = find_report(class, student, i);
-        *mark = (Mark){class_lesson(class, i),
-                       report,
-                       report ? report_score(report) : 0,
-                       report && report->cases ? report_max(report)
-                                               : lesson_points(class_lesson(class, i)),
-                       NULL,
-                       report && report->verdict == VERDICT_ERROR};
-        mark->override =
-            override(student, mark->lesson->exercise->id, &mark->score, &mark->is_unknown);
+        *mark = (Mark){.lesson = lesson,
+                       .report = report,
+                       .shown = report && !class->are_cases_released ? redact_report(report, lesson)
+                                                                     : report,
+                       .score = report ? report_score(report) : 0,
+                       .max = report && report->cases ? report_max(report) : lesson_points(lesson),
+                       .is_unknown = report && report->verdict == VERDICT_ERROR};
+        mark->override = apply_override(student, lesson->exercise->id, mark->max, &mark->score,
+                                        &mark->is_unknown);
         sheet.score += mark->score;
         sheet.max += mark->max;
         sheet.is_unknown |= mark->is_unknown;
     }
-    sheet.override = override(student, "", &sheet.score, &sheet.is_unknown);
+    sheet.override = apply_override(student, "", sheet.max, &sheet.score, &sheet.is_unknown);
     return g_memdup2(&sheet, sizeof sheet);
 }
 
 void sheet_free(Sheet *sheet)
 {
-    for (unsigned i = 0; i < sheet->class->lessons->len; i++)
-        g_clear_pointer(&sheet->marks[i].report, report_free);
+    for (Mark *mark = sheet->marks; mark < sheet->marks + sheet->class->lessons->len; mark++) {
+        if (mark->shown != mark->report)
+            report_free(mark->shown);
+        g_clear_pointer(&mark->report, report_free);
+    }
     g_free(sheet->marks);
     g_free(sheet);
 }
 
 const char *sheet_status(const Sheet *sheet)
 {
-    bool has_any = json_object_size(sheet->student->overrides) > 0;
+    bool has_any = sheet->override != NULL;
     for (unsigned i = 0; i < sheet->class->lessons->len; i++)
-        has_any |= sheet->marks[i].report != NULL;
-    return sheet->is_unknown ? "error" : has_any ? "graded" : "missing";
+        has_any |= sheet->marks[i].report || sheet->marks[i].override;
+    return sheet->is_unknown          ? "error"
+           : has_any                  ? "graded"
+           : sheet->student->is_draft ? "draft"
+                                      : "missing";
 }
 
 const char *mark_status(const Mark *mark)

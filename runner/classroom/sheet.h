@@ -6,11 +6,19 @@
 typedef struct {
     const Lesson *lesson;
     Report *report; // NULL if nothing was handed in.
+    Report *shown;  // The same, as the student may see it.
     double score;
     double max;
     const json_t *override; // Or NULL.
     bool is_unknown;        // It could not be graded, and has no override. That is not a zero.
 } Mark;
+
+// A mark that the gradebook already had, and the different one that cufix gives.
+typedef struct {
+    const char *had; // NULL if there is no such mark.
+    const char *given;
+    bool is_replaced;
+} Clash;
 
 typedef struct {
     const Class *class;
@@ -20,12 +28,15 @@ typedef struct {
     double max;
     const json_t *override;
     bool is_unknown;
+    Clash clash;
 } Sheet;
 
+// By an exercise's ID, or "" for the total: the student's own, or else their group's; or NULL.
+const json_t *sheet_find_override(const Student *student, const char *id);
 Sheet *sheet_new(const Class *class, const Student *student);
 void sheet_free(Sheet *sheet);
 
-// "graded", "missing" or "error".
+// "graded", "missing", "draft" or "error".
 const char *sheet_status(const Sheet *sheet);
 // "pass", "fail", "missing" or "error".
 const char *mark_status(const Mark *mark);

@@ -1,6 +1,7 @@
 #include "runner/classroom/summary.h"
 
 #include "checker/grade/verify.h"
+#include "runner/classroom/gradebook.h"
 #include "runner/classroom/tally.h"
 
 enum { SHOWN_MISTAKES = 10, SHOWN_STUDENTS = 20 };
@@ -12,10 +13,44 @@ typedef struct {
     double points;
 } Totals;
 
-typedef enum { NOTE_UNKNOWN, NOTE_MISSING, NOTE_STRANGER, NOTE_LATE, NOTE_COUNT } Note;
+typedef enum {
+    NOTE_CHANGED,
+    NOTE_LATE,
+    NOTE_REPLACED,
+    NOTE_KEPT,
+    NOTE_STRANGER,
+    NOTE_DRAFT,
+    NOTE_MISSING,
+    NOTE_UNKNOWN,
+    NOTE_COUNT
+} Note;
+
+static const struct {
+    const char *title;
+    Role role;
+    const char *separator;
+    const char *file; // That has the whole list.
+    const char *advice;
+} notes[NOTE_COUNT] = {
+    [NOTE_CHANGED] = {"Marks that changed since the last run", ROLE_STRONG, "\n", "changes.csv"},
+    [NOTE_LATE] = {"Late, with no points taken off", ROLE_STRONG, "; ", "grades.json"},
+    [NOTE_REPLACED] = {"Marks in the gradebook that were replaced", ROLE_STRONG, "\n",
+                       "grades.json"},
+    [NOTE_KEPT] = {"Not entered, since the gradebook already has another mark", ROLE_WARNING, "\n",
+                   "grades.json", "`--overwrite` replaces them."},
+    [NOTE_STRANGER] = {"Not matched to one row of the roster", ROLE_WARNING, "; ", "grades.json",
+                       "If they are groups, `--groups FILE.csv` says who is in each."},
+    [NOTE_DRAFT] = {"Drafts that were never handed in, and are not graded", ROLE_WARNING, "; ",
+                    "grades.json", "`--drafts` grades them."},
+    [NOTE_MISSING] = {"Handed in nothing that matches an exercise", ROLE_STRONG, "; ",
+                      "grades.json"},
+    [NOTE_UNKNOWN] = {"No score, since something could not be graded", ROLE_BAD, "\n",
+                      "grades.json"}};
 
 struct Summary {
     const Class *class;
+    const Register *list;
+    bool is_regrade;
     Totals *totals; // For each lesson.
     json_t *mistakes;
     json_t *examples; // A message for each mistake.
@@ -23,9 +58,11 @@ struct Summary {
     GString *lists[NOTE_COUNT];
 };
 
-Summary *summary_new(const Class *class)
+Summary *summary_new(const Class *class, const Register *list, bool is_regrade)
 {
     Summary summary = {.class = class,
+                       .list = list,
+                       .is_regrade = is_regrade,
                        .totals = g_new0(Totals, class->lessons->len),
                        .mistakes = json_object(),
                        .examples = json_object()};
@@ -44,12 +81,15 @@ void summary_free(Summary *summary)
     g_free(summary);
 }
 
-static void note_student(Summary *summary, Note note, const char *text)
+// `detail` may be NULL.
+static void note_student(Summary *summary, Note note, const Student *student, const char *detail)
 {
-    if (summary->counts[note]++ < SHOWN_STUDENTS)
-        g_string_append_printf(summary->lists[note], "%s%s",
-                               summary->lists[note]->len ? note == NOTE_UNKNOWN ? "\n" : "; " : "",
-                               text);
+    GString *list = summary->lists[note];
+    if (summary->counts[note]++ >= SHOWN_STUDENTS)
+        return;
+    g_string_append_printf(list, "%s%s", list->len ? notes[note].separator : "", student->name);
+    if (detail)
+        g_string_append_printf(list, *notes[note].separator == '\n' ? ": %s" : " (%s)", detail);
 }
 
 static void note_mistake(Summary *summary, const Mark *mark)
@@ -62,7 +102,7 @@ static void note_mistake(Summary *summary, const Mark *mark)
                             json_string(((const Finding *)report->findings->pdata[0])->message));
 }
 
-void summary_add(Summary *summary, const Sheet *sheet)
+void summary_add(Summary *summary, const Sheet *sheet, const char *change)
 {
     const Student *student = sheet->student;
     bool is_told = !sheet->is_unknown;
@@ -79,18 +119,28 @@ void summary_add(Summary *summary, const Sheet *sheet)
             note_mistake(summary, mark);
         if (mark->is_unknown && !is_told) {
             g_autofree char *line =
-                g_strdup_printf("%s, in `%s`: %s", student->name, mark->lesson->exercise->id,
-                                mark->report->summary);
-            note_student(summary, NOTE_UNKNOWN, line);
+                g_strdup_printf("in `%s`. %s", mark->lesson->exercise->id, mark->report->summary);
+            note_student(summary, NOTE_UNKNOWN, student, line);
             is_told = true;
         }
     }
+    if (change)
+        note_student(summary, NOTE_CHANGED, student, change);
     if (g_str_equal(sheet_status(sheet), "missing"))
-        note_student(summary, NOTE_MISSING, student->name);
+        note_student(summary, NOTE_MISSING, student, NULL);
+    if (student->is_draft)
+        note_student(summary, NOTE_DRAFT, student, NULL);
     if (student->is_stranger)
-        note_student(summary, NOTE_STRANGER, student->name);
+        note_student(summary, NOTE_STRANGER, student, student->mismatch);
     if (student->is_late)
-        note_student(summary, NOTE_LATE, student->name);
+        note_student(summary, NOTE_LATE, student, student->late_by);
+    const Clash *clash = &sheet->clash;
+    g_autofree char *marks =
+        clash->had ? g_strdup_printf(clash->is_replaced ? "%s, now %s" : "%s, and cufix gives %s",
+                                     clash->had, clash->given)
+                   : NULL;
+    if (marks)
+        note_student(summary, clash->is_replaced ? NOTE_REPLACED : NOTE_KEPT, student, marks);
 }
 
 unsigned summary_count_unknown(const Summary *summary)
@@ -161,21 +211,37 @@ static void write_list(Page *page, Role role, const char *title, unsigned count,
         page_format(page, ROLE_FAINT, "and %u more, in %s", count - shown, file);
 }
 
+void summary_write_notes(const Summary *summary, Page *page)
+{
+    for (Note note = 0; note < NOTE_COUNT; note++) {
+        write_list(page, notes[note].role, notes[note].title, summary->counts[note], SHOWN_STUDENTS,
+                   summary->lists[note]->str, notes[note].file);
+        if (summary->counts[note] && notes[note].advice) {
+            page_start(page, 2);
+            page_prose(page, ROLE_FAINT, notes[note].advice);
+        }
+    }
+    if (summary->list->column >= 0 && !gradebook_is_scaled(summary->list)) {
+        page_paragraph(page, 0);
+        page_prose(page, ROLE_WARNING,
+                   "The gradebook does not say what the assignment is worth, so it has the points "
+                   "as they are. `--out-of POINTS` scales them.");
+    }
+}
+
 void summary_write(const Summary *summary, const Leftovers *leftovers, Page *page)
 {
-    static const char *const titles[] = {"No score, since something could not be graded",
-                                         "Handed in nothing that matches an exercise",
-                                         "Not matched to one row of the roster",
-                                         "Late, with no points taken off"};
     unsigned count = summary->class->students->len;
     page_format(page, ROLE_TITLE, "%u %s", count, count == 1 ? "student" : "students");
     page_format(page, ROLE_FAINT, ", graded with the seed %u", summary->class->seed);
     page_paragraph(page, 0);
     write_table(summary, page);
     write_mistakes(summary, page);
-    for (Note note = NOTE_COUNT; note-- > 0;)
-        write_list(page, note == NOTE_UNKNOWN ? ROLE_BAD : ROLE_STRONG, titles[note],
-                   summary->counts[note], SHOWN_STUDENTS, summary->lists[note]->str, "grades.json");
+    if (summary->is_regrade && !summary->counts[NOTE_CHANGED]) {
+        page_paragraph(page, 0);
+        page_put(page, ROLE_PLAIN, "No mark has changed since the last run.");
+    }
+    summary_write_notes(summary, page);
     g_autoptr(GString) files = g_string_new(NULL);
     for (unsigned i = 0; i < leftovers->lines->len; i++)
         g_string_append_printf(files, "%s%s", i ? "\n" : "",

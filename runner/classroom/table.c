@@ -114,6 +114,18 @@ const char *table_cell(const Table *table, unsigned row, int column)
     return g_intern_string(g_strstrip(cell));
 }
 
+void table_set_cell(Table *table, unsigned row, int column, const char *text)
+{
+    GStrv cells = table->rows->pdata[row];
+    int length = (int)g_strv_length(cells);
+    cells = table->rows->pdata[row] = g_renew(char *, cells, MAX(length, column + 1) + 1);
+    for (; length <= column; length++)
+        cells[length] = g_strdup("");
+    cells[length] = NULL;
+    g_free(cells[column]);
+    cells[column] = g_strdup(text);
+}
+
 // Thousands may be grouped only where there are decimals too: 1,000 could be read either way.
 bool table_parse_number(const char *text, double *value)
 {

@@ -25,6 +25,7 @@ int table_column(const Table *table, const char *const *headings);
 #define TABLE_COLUMN(table, ...) table_column(table, (const char *[]){__VA_ARGS__, NULL})
 // Without blanks around it, and "" where there is no such cell. It lasts for ever.
 const char *table_cell(const Table *table, unsigned row, int column);
+void table_set_cell(Table *table, unsigned row, int column, const char *text);
 // Takes a point or a comma before the decimals.
 bool table_parse_number(const char *text, double *value);
 bool table_has_decimal_comma(const char *number);

@@ -1,7 +1,6 @@
-
+#include "runner/classroom/matching.h"
 #include "runner/classroom/overrides.h"
 #include "runner/classroom/results.h"
-#include "runner/classroom/roster.h"
 #include "runner/classroom/sink.h"
 #include "runner/commands/command.h"
 
@@ -11,6 +10,11 @@ static char *output;
 static char *roster_path;
 static char *gradebook_path;
 static char *heading;
+static char *groups_path;
+static double out_of;
+static gboolean overwrites;
+static gboolean counts_drafts;
+static gboolean releases_cases;
 static char *chosen;
 static char *owner;
 static char *task;
@@ -30,6 +34,16 @@ static const GOptionEntry entries[] = {
      "Fill in a copy of this export from Canvas or Moodle. It is the roster too", "FILE.csv"},
     {"column", 0, 0, G_OPTION_ARG_FILENAME, &heading,
      "The gradebook's assignment, if it has several", "TITLE"},
+    {"out-of", 0, 0, G_OPTION_ARG_DOUBLE, &out_of,
+     "What the assignment is worth, if the gradebook does not say", "POINTS"},
+    {"overwrite", 0, 0, G_OPTION_ARG_NONE, &overwrites,
+     "Replace the marks that the gradebook already has", NULL},
+    {"groups", 0, 0, G_OPTION_ARG_FILENAME, &groups_path,
+     "Give each group's mark to the members that this table lists", "FILE.csv"},
+    {"drafts", 0, 0, G_OPTION_ARG_NONE, &counts_drafts,
+     "Grade Moodle's drafts as if they had been handed in", NULL},
+    {"release-cases", 0, 0, G_OPTION_ARG_NONE, &releases_cases,
+     "Show students the final cases and their answers", NULL},
     {"student", 0, 0, G_OPTION_ARG_FILENAME, &chosen, "Grade only this student, afresh", "NAME"},
     {"again", 0, 0, G_OPTION_ARG_NONE, &wants_all_again,
      "Grade everyone afresh, in place of going on from the last run", NULL},
@@ -60,6 +74,8 @@ static bool check_options(const char *submissions, GError **error)
         return fail(error, "`--sbatch` goes with `--slurm`");
     if (seed < 0 || seed > G_MAXUINT32 || jobs < 0)
         return fail(error, "`--%s` takes a number from 1 up", jobs < 0 ? "jobs" : "seed");
+    if (!(out_of >= 0 && out_of < G_MAXINT))
+        return fail(error, "`--out-of` takes a number of points, such as 100");
     if (owner && !(*owner && g_utf8_validate(owner, -1, NULL)))
         return fail(error, "`--as` takes a name, in UTF-8");
     return wants_slurm || marking_check_machine(is_disposable, error);
@@ -117,6 +133,11 @@ static bool tell(const Options *options, const Class *class, const Summary *summ
     if (!sink_close(sink, error))
         return false;
     g_autofree char *folder = files_shorten(class->folder);
+    if (options->wants_json) {
+        g_autoptr(Page) notes = page_new_for(stderr);
+        summary_write_notes(summary, notes);
+        page_print(notes, stderr);
+    }
     if (options->wants_json && leftovers->notable)
         print_prose(
             stderr, ROLE_WARNING,
@@ -128,7 +149,9 @@ static bool tell(const Options *options, const Class *class, const Summary *summ
     summary_write(summary, leftovers, page);
     page_print(page, stdout);
     print_prose(stdout, ROLE_PLAIN,
-                "The results are in `%s`, with each student's feedback in `students`.%s", folder,
+                "The results are in `%s`, with each student's feedback in `students`. %s%s", folder,
+                releases_cases ? "It gives away the final cases."
+                               : "It keeps the final cases back, until you say `--release-cases`.",
                 summary_count_unknown(summary) ? " The same command, without `--student` or "
                                                  "`--again`, tries again what could not be graded."
                                                : "");
@@ -153,10 +176,15 @@ static int run(const Options *options, GError **error)
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     Leftovers leftovers = {.lines = lines};
     g_auto(Register) list = {0};
-    if (!class ||
-        !register_open(&list, class, gradebook_path ? gradebook_path : roster_path,
-                       gradebook_path != NULL, heading, error) ||
-        !intake_gather(class, submissions, owner, &leftovers, error))
+    RegisterPlan plan = {gradebook_path ? gradebook_path : roster_path,
+                         gradebook_path != NULL,
+                         heading,
+                         groups_path,
+                         out_of,
+                         counts_drafts,
+                         overwrites};
+    if (!class || !register_open(&list, class, &plan, error) ||
+        !intake_gather(class, submissions, owner, list.roster, &leftovers, error))
         return VERDICT_ERROR;
     if (class->students->len == 0)
         return !fail(error,
@@ -164,12 +192,16 @@ static int run(const Options *options, GError **error)
                      "names them. If it is one student's work, say `--as NAME`",
                      submissions);
     course_add_secret(class->course, submissions);
-    if (list.table)
-        roster_apply(list.table, class);
+    class->are_cases_released = releases_cases;
+    if (list.roster)
+        matching_apply(list.roster, list.counts_drafts, class);
     g_ptr_array_sort(class->students, by_name);
-    g_autoptr(Summary) summary = summary_new(class);
-    if (!overrides_apply(class, error) || !mark(class, error) ||
-        !results_write(class, &list, summary, error) ||
+    g_autoptr(History) history = history_open(class, error);
+    g_autoptr(Summary) summary =
+        history ? summary_new(class, &list, history_is_regrade(history)) : NULL;
+    if (!history || !overrides_apply(class, error) || !mark(class, error) ||
+        !overrides_check(class, history, error) ||
+        !results_write(class, &list, history, summary, error) ||
         !tell(options, class, summary, &leftovers, error))
         return VERDICT_ERROR;
     return summary_count_unknown(summary) ? VERDICT_ERROR : 0;

@@ -1,4 +1,5 @@
 #include "runner/classroom/lab.h"
+#include "runner/classroom/privacy.h"
 #include "runner/commands/command.h"
 
 static char *name;
@@ -33,6 +34,7 @@ static int run(const Options *options, GError **error)
     const char *folder = options->operands[0];
     if (!folder && !wants_leaving)
         return !fail(error, "`cufix join` needs the lab's folder, which your instructor gives you");
+    privacy_begin(NULL); // Classmates have accounts on the same machine.
     g_autoptr(Study) study = study_open(options, error);
     if (study && wants_leaving)
         return leave(options, study, error);

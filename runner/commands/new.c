@@ -1,5 +1,6 @@
 // Makes a course or a lesson: a copy of the shipped sample, or one built around a real bug.
 #include "checker/grade/verify.h"
+#include "runner/classroom/privacy.h"
 #include "runner/commands/command.h"
 
 #define FIRST_CHAPTER "basics"
@@ -73,6 +74,17 @@ static char *quote(const char *text)
 {
     g_autoptr(json_t) string = json_text(text);
     return json_dumps(string, JSON_ENCODE_ANY);
+}
+
+static char *quote_bytes(GBytes *bytes)
+{
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (size == 0 || (g_utf8_validate_len(data, size, NULL) &&
+                      !g_regex_match_simple("[^\\P{C}\t\r\n]", data, 0, 0)))
+        return quote(size ? data : "");
+    g_autofree char *digits = g_base64_encode((const guchar *)data, size);
+    return g_strconcat("!!binary ", digits, NULL);
 }
 
 static bool start_course(const char *folder, GError **error)
@@ -150,7 +162,7 @@ static bool build_around_bug(const Options *options, const Draft *draft, GError 
     if (!input || !files_write(draft->paths[BROKEN], broken, error) ||
         !files_write(draft->paths[SOLUTION], fixed, error))
         return false;
-    g_autofree char *given = quote(g_bytes_get_size(input) ? g_bytes_get_data(input, NULL) : "");
+    g_autofree char *given = quote_bytes(input);
     g_autofree char *title = quote(draft->id);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text,
@@ -162,7 +174,10 @@ static bool build_around_bug(const Options *options, const Draft *draft, GError 
     if (solved && solved->verdict == VERDICT_FAIL &&
         verify_find_reason(solved) == FINDING_NOT_ON_DEVICE)
         g_string_replace(text, on_device, "", 1);
-    g_autofree char *expected = solved && solved->has_run ? quote(solved->output) : NULL;
+    // A report has U+FFFD for each byte that is not text. Then the solution's output is the answer.
+    g_autofree char *expected = solved && solved->has_run && !strstr(solved->output, "\ufffd")
+                                    ? quote(solved->output)
+                                    : NULL;
     g_autofree char *example_end =
         expected ? g_strdup_printf("\n  expect: %s\nchecks:\n", expected) : NULL;
     if (example_end)
@@ -187,6 +202,8 @@ static int run(const Options *options, GError **error)
     g_autofree char *stem = g_path_get_basename(operands[0]);
     stem[strcspn(stem, ".")] = '\0';
     g_auto(Draft) draft = {.folder = is_course ? operands[0] : folder ? folder : "."};
+    g_autofree char *lessons = g_build_filename(draft.folder, "lessons", NULL);
+    privacy_begin(lessons);
     if (!name_draft(&draft,
                     is_course        ? "first"
                     : !is_from_files ? operands[0]

@@ -1,4 +1,5 @@
 #include "runner/classroom/lab.h"
+#include "runner/classroom/privacy.h"
 #include "runner/commands/command.h"
 
 #include <sys/stat.h>
@@ -6,6 +7,7 @@
 static char *output;
 static gboolean wants_explanations;
 static gboolean wants_autograder;
+static gboolean releases_cases;
 
 static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
@@ -14,6 +16,8 @@ static const GOptionEntry entries[] = {
      "Include each lesson's explanation, which gives its fix away", NULL},
     {"gradescope", 0, 0, G_OPTION_ARG_NONE, &wants_autograder,
      "Make an autograder for Gradescope, which is not for students", NULL},
+    {"release-cases", 0, 0, G_OPTION_ARG_NONE, &releases_cases,
+     "With --gradescope: show students the final cases once grades are published", NULL},
     {0}};
 
 static bool add_autograder(Packer *packer, GError **error)
@@ -25,6 +29,9 @@ static bool add_autograder(Packer *packer, GError **error)
         if (!packer_add_file(packer, names[i], path, error))
             return false;
     }
+    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+    if (releases_cases)
+        packer_add(packer, "release-cases", nothing, false);
     return true;
 }
 
@@ -36,8 +43,12 @@ static int run(const Options *options, GError **error)
     if (wants_autograder && is_in_lab)
         return !fail(error, "an autograder has the final answers, and students can read %s",
                      folder);
-    if (wants_autograder || is_in_lab)
-        umask(is_in_lab ? S_IWGRP | S_IWOTH : S_IRWXG | S_IRWXO);
+    if (releases_cases && !wants_autograder)
+        return !fail(error, "`--release-cases` goes with `--gradescope`");
+    if (is_in_lab)
+        umask(S_IWGRP | S_IWOTH);
+    if (wants_autograder)
+        privacy_begin(NULL);
     g_autoptr(Course) course = pack_open_course(study_authors_folder(options), error);
     g_autoptr(GPtrArray) exercises =
         course ? course_choose(course, options->operands, error) : NULL;
@@ -50,7 +61,8 @@ static int run(const Options *options, GError **error)
                      wants_autograder ? "course/" : "",
                      print_progress};
     if (!exercises || (wants_autograder && !add_autograder(packer, error)) ||
-        !pack_write(&plan, packer, error) || !packer_save(packer, path, error))
+        !pack_write(&plan, packer, error) || (wants_autograder && !privacy_close(path, error)) ||
+        !packer_save(packer, path, error))
         return VERDICT_ERROR;
     if (options->wants_json) {
         print_json(json_pack("{s:o, s:i, s:I}", "pack", json_text(path), "exercises",

@@ -1,3 +1,4 @@
+#include "runner/classroom/privacy.h"
 #include "runner/commands/command.h"
 #include "runner/text/contents.h"
 
@@ -54,7 +55,8 @@ static int run(const Options *options, GError **error)
         return !fail(
             error, "none of these exercises has been edited in %s, so there is nothing to hand in",
             study->workspace->folder);
-    if (!packer_save(packer, path, error))
+    privacy_begin(NULL);
+    if (!privacy_close(path, error) || !packer_save(packer, path, error))
         return VERDICT_ERROR;
     if (options->wants_json) {
         print_json(json_pack("{s:o, s:O}", "file", json_text(path), "exercises", states));
