@@ -1,6 +1,7 @@
 // The quick way to compile must give what plain nvcc does, and the cache must never be stale.
 #include "checker/compile/build.h"
 #include "tests/suites.h"
+#include "tests/support/class.h"
 
 #include <sys/stat.h>
 
@@ -92,6 +93,95 @@ static void test_c_source_and_library(void)
     }
 }
 
+static void test_who_loads_the_library(void)
+{
+    static const char *const commands[] = {"host.c twice.cu", "twice.cu host.c",
+                                           "main.cu load.cpp twice.cu", "main.cu load.cu twice.cu"};
+    const char *load = "int load() { return ((int (*)(int))dlsym(dlopen(\"./libtwice.so\", "
+                       "RTLD_NOW), \"twice\"))(4); }\n";
+    const char *start = "#include <stdio.h>\nint load();\nint main() { printf(\"%d\", load()); }\n";
+    hand_in("twice.cu", "#include <dlfcn.h>\n// main() { dlopen(); }\n"
+                        "extern \"C\" int twice(int x) { return 2 * x; }\n");
+    hand_in("host.c", text_of("#include <dlfcn.h>\n%s%s", load, start));
+    hand_in("load.cpp", text_of("#include <dlfcn.h>\n%s", load));
+    hand_in("load.cu", text_of("#include <dlfcn.h>\n%s", load));
+    hand_in("main.cu", start);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(Result) result = shell(text_of("cufix explain %s --json", commands[i]));
+        g_assert_cmpstr(text_at(result, "program.stdout"), ==, "8");
+    }
+}
+
+static void test_wide_source(void)
+{
+    static const char *const charsets[] = {"UTF-16", "UTF-16BE", "UTF-32"};
+    hand_in("clean.cu", "// caf\u00e9\r\nint main()\r\n{\r\n    cudaFree((void *)8);\r\n}\r\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++) {
+        must(text_of("iconv -f UTF-8 -t %s clean.cu >a.cu", charsets[i]));
+        g_autoptr(Result) result = shell("cufix explain a.cu --backend sim");
+        assert_contains(result->out, "line 4: ");
+        assert_contains(result->out, " cudaFree((void *)8);\n");
+        assert_contains(result->out, text_of("is saved as %.6s", charsets[i]));
+    }
+    must("echo '#define N 4' | iconv -t UTF-16 >n.h; echo '#include \"n.h\"\nint main() { return "
+         "N; }' >a.cu");
+    g_autoptr(Result) result = shell("cufix explain a.cu --backend sim --json");
+    assert_status(result, 1);
+    assert_contains(text_at(result, "findings.0.message"), "`n.h` is saved as UTF-16");
+}
+
+static void test_lookalikes(void)
+{
+    static const struct {
+        const char *code; // From line 3.
+        int status;
+        const char *words; // Of the first finding.
+    } rows[] = {
+        {"\u00a0 int i = 0;", 1, "Column 1 has a no-break space (U+00A0)"},
+        {"\xa0 int i = 0;", 1, "Column 1 has a no-break space (U+00A0)"},
+        {"puts(\u201chi\u201d);", 1,
+         "Column 6 has a curly quote (U+201C) that only looks like `\"`"},
+        {"return 1 \u2013 1;", 1, "a typographic dash (U+2013)"},
+        {"return 0\uff1b", 1, "a full-width character (U+FF1B) that only looks like `;`"},
+        {"int count\u200b = 0;\nreturn count;", 1, "an invisible character (U+200B)"},
+        {"int \u0441ount = 0;\nreturn count;", 1, "a Cyrillic letter (U+0441)"},
+        {"\ufb02oat x = 0;", 1, "(U+FB02) that only looks like `fl`"},
+        {"printf(\"a\u00a0b\");", 0, "Column 10, within quotes, has a no-break space"},
+        {"return nothing; // \u201cquoted\u201d\u00a0", 1, "`nothing` is undefined"},
+        {"int \u0441\u0443\u043c\u043c\u0430 = nothing;", 1, "`nothing` is undefined"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        hand_in("a.cu", text_of("#include <stdio.h>\nint main() {\n%s\n}\n", rows[i].code));
+        g_autoptr(Result) result = shell("cufix explain a.cu --backend sim --json");
+        assert_contains(text_at(result, "findings.0.message"), rows[i].words);
+        g_assert_cmpint(int_at(result, "findings.0.line"), ==, 3);
+        assert_status(result, rows[i].status);
+    }
+}
+
+// Each prints something to stderr that is new in every run.
+static void test_varying_run_is_not_replayed(void)
+{
+    static const char *const sources[] = {
+        "std::chrono::steady_clock::now().time_since_epoch().count()", "std::random_device()()",
+        "getpid()", "getw(fopen(\"/dev/urandom\", \"r\"))", "(sleep(1), time(0))"};
+    write_course(SUM_LESSON, read_text(SUM_PROGRAM));
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        hand_in("in/student/sum.cu",
+                text_of("#include <%s>\n#include <unistd.h>\n%s", i == 1 ? "random" : "chrono",
+                        replace_text(
+                            read_text(SUM_PROGRAM), "printf(",
+                            text_of("fprintf(stderr, \"%%ld\", (long)%s); printf(", sources[i]))));
+        const char *line = "cufix check sum --course course --file in/student/sum.cu --json";
+        g_assert_cmpstr(must(line), !=, must(line));
+    }
+    const char *line = "cufix grade in --course course --backend sim >/dev/null 2>&1; cat "
+                       "in-grades/students/student/reports/sum.json";
+    g_assert_cmpstr(must(line), !=, must(line));
+    hand_in("sum.cu", read_text(SUM_PROGRAM));
+    assert_lacks(must("cufix check sum --course course --json --file sum.cu"), "may_vary");
+}
+
 static void test_header_that_hides_the_systems(void)
 {
     write_text(scratch_path("main.cu"), "#include <stdio.h>\nint main() { puts(WORD); }\n");
@@ -162,6 +252,10 @@ void add_compile_tests(void)
     g_test_add_func("/compile/nvcc-behind-a-script", test_nvcc_behind_a_script);
     add_file_tests("/compile/same-code", "tests/corpus/correct", ".cu", test_same_code);
     g_test_add_func("/compile/c-source-and-library", test_c_source_and_library);
+    g_test_add_func("/compile/who-loads-the-library", test_who_loads_the_library);
+    g_test_add_func("/compile/wide-source", test_wide_source);
+    g_test_add_func("/compile/lookalikes", test_lookalikes);
+    g_test_add_func("/compile/varying-run-is-not-replayed", test_varying_run_is_not_replayed);
     g_test_add_func("/compile/provided-part", test_provided_part);
     g_test_add_func("/compile/changed-header", test_changed_header);
     g_test_add_func("/compile/header-that-hides-the-systems", test_header_that_hides_the_systems);

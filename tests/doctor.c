@@ -1,6 +1,7 @@
 // Each thing that a machine can lack, and what `cufix doctor` tells its owner to do.
 #include "checker/compile/toolkit.h"
 #include "tests/suites.h"
+#include "tests/support/class.h"
 #include "tests/support/gpu.h"
 
 #include <errno.h>
@@ -60,6 +61,22 @@ static void test_healthy(void)
     g_autoptr(Result) setup = CUFIX(scratch(), "setup");
     assert_status(setup, 0);
     assert_lacks(setup->out, "download");
+}
+
+static void test_ulimits(void)
+{
+    static const char *const limits[] = {"-v 4000000", "-d 4000000", "-f 4000000", "-n 64"};
+    hand_in("a.cu", "int main() { void *p; return cudaMallocManaged(&p, 8) || cudaFree(p); }\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        must(text_of("ulimit -S %s; cufix explain a.cu --backend sim", limits[i]));
+        for (int is_doctor = 0; is_doctor <= 1; is_doctor++) {
+            g_autoptr(Result) result = shell(text_of("ulimit %s; cufix %s --json", limits[i],
+                                                     is_doctor ? "doctor" : "explain a.cu"));
+            assert_status(result, 2);
+            assert_contains(text_at(result, is_doctor ? "checks.0.detail" : "summary"),
+                            text_of("`ulimit %.2s`, is set to", limits[i]));
+        }
+    }
 }
 
 static void test_no_nvcc(void)
@@ -213,6 +230,7 @@ static void test_noexec(void)
 void add_doctor_tests(void)
 {
     g_test_add_func("/doctor/healthy", test_healthy);
+    g_test_add_func("/doctor/ulimits", test_ulimits);
     g_test_add_func("/doctor/no-nvcc", test_no_nvcc);
     g_test_add_func("/doctor/old-nvcc", test_old_nvcc);
     g_test_add_func("/doctor/rejected-compiler", test_rejected_compiler);

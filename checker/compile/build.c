@@ -107,7 +107,7 @@ static CacheKey *make_key(const Build *build, const char *shim)
     cache_key_add(key, &build->is_part, sizeof build->is_part);
     for (unsigned i = 0; i < build->sources->len; i++) {
         const Source *source = build->sources->pdata[i];
-        cache_key_add(key, source->compiled, strlen(source->compiled));
+        cache_key_add_texts(key, (const char *[]){source->compiled, source->encoding, NULL});
         cache_key_add(key, g_bytes_get_data(source->text, NULL), g_bytes_get_size(source->text));
     }
     for (unsigned i = 0; i < build->headers->len; i++) {
@@ -309,7 +309,7 @@ bool build_finish(Build *build, GError **error)
     if (!build->is_built && !judge_failure(build, g_bytes_get_data(log, NULL), error))
         return false;
     tidy_folder(build);
-    if (!build->is_submission)
+    if (!build->is_submission && !build_has_text(build, "__(?:TIME|DATE|TIMESTAMP)__"))
         store(build, log);
     return !build->is_built || build_can_run_in(build->folder, error);
 }

@@ -25,7 +25,8 @@ typedef struct {
     char *stem;
     const char *product; // BUILD_PROGRAM, or the shared library that it goes into.
     GBytes *text;
-    bool is_provided; // It is the same in every attempt at an exercise.
+    bool is_provided;     // It is the same in every attempt at an exercise.
+    const char *encoding; // NULL unless it had to be made UTF-8.
 } Source;
 
 typedef enum {
@@ -86,6 +87,12 @@ GPtrArray *build_list_products(const Build *build);
 
 // Whether it has an #include whose name starts with a pattern.
 bool source_includes(const Source *source, const char *header);
+
+// Whether a pattern is in its code, outside comments and literals.
+bool source_has_code(const Source *source, const char *pattern);
+
+// Whether a pattern is anywhere in the sources, or in the headers that it was given.
+bool build_has_text(const Build *build, const char *pattern);
 
 // A key that covers the toolkit and the options, but no source.
 CacheKey *build_key(const Build *build, const char *kind);

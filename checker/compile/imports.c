@@ -86,6 +86,21 @@ bool imports_read_clock(const char *program)
                        "^(?:clock|clock_gettime|gettimeofday|omp_get_wtime|_ZNSt6chrono.*3nowEv)$");
 }
 
+bool imports_vary(const char *program)
+{
+    return imports_read_clock(program) ||
+           imports_any(
+               program,
+               "^(?:time|times|ftime|timespec_get|clock_gettime64|getrusage|sysinfo|"
+               "getloadavg|[fl]?stat(?:at|x|v?fs)?(?:64)?|__[fl]?xstat(?:64)?|alarm|ualarm|"
+               "setitimer|timer_create|"
+               "timerfd_create|get(?:p|pp|t|s|pg)id|getpgrp|(?:sched_)?getcpu|"
+               "sched_getaffinity|getcwd|get_current_dir_name|realpath|readlink|"
+               "getauxval|getrandom|getentropy|arc4random.*|mk[do]?s?temps?(?:64)?|tmpnam|tempnam|"
+               "syscall|(?:pthread|thrd)_create|GOMP_.*|_ZNSt6thread.*|"
+               "_ZNK?St13random_device.*|_ZNSt10filesystem.*(?:time|current_path).*)$");
+}
+
 bool imports_overlap_work(const char *program)
 {
     return imports_any(program,

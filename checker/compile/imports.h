@@ -12,6 +12,9 @@ char *imports_write_refusals(const GPtrArray *programs);
 bool imports_read_input(const char *program);
 // Whether it has a clock that is fine enough to time a kernel.
 bool imports_read_clock(const char *program);
+// Whether it has any means to learn something that differs from run to run: the time, its process's
+// number, true randomness, or the order of its threads.
+bool imports_vary(const char *program);
 // Whether it has any means to keep two pieces of work on a GPU at once: streams, graphs, host
 // threads, or a library that may use them.
 bool imports_overlap_work(const char *program);

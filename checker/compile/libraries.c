@@ -4,7 +4,13 @@
 
 static bool is_loader(const Source *source)
 {
-    return source_includes(source, "dlfcn\\.h");
+    return source_has_code(source, "\\bdl(?:open|sym)\\b");
+}
+
+static bool may_be_library(const Source *source)
+{
+    return g_str_has_suffix(source->compiled, ".cu") &&
+           !source_has_code(source, "\\bmain\\s*\\([^;{]*\\{");
 }
 
 static void add_spelt_names(const Source *source, GPtrArray *names)
@@ -40,19 +46,25 @@ void libraries_arrange(Build *build)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) members = g_ptr_array_new();
+    // A library may load others itself.
     bool has_loader = false;
-    for (unsigned i = 0; i < build->sources->len; i++) {
-        Source *source = build->sources->pdata[i];
+    bool does_program_load = false;
+    for (unsigned i = 0; i < build->sources->len && build->sources->len > 1; i++) {
+        const Source *source = build->sources->pdata[i];
         has_loader |= is_loader(source);
-        if (is_loader(source))
+        does_program_load |= is_loader(source) && !may_be_library(source);
+    }
+    for (unsigned i = 0; i < build->sources->len && has_loader; i++) {
+        Source *source = build->sources->pdata[i];
+        if (is_loader(source) || !may_be_library(source))
             add_spelt_names(source, names);
-        else if (g_str_has_suffix(source->compiled, ".cu"))
+        if (may_be_library(source) && (does_program_load || !is_loader(source)))
             g_ptr_array_add(members, source);
     }
     bool is_each_spelt = true;
     for (unsigned i = 0; i < members->len; i++)
         is_each_spelt &= is_spelt(names, members->pdata[i]);
-    for (unsigned i = 0; i < members->len && has_loader; i++) {
+    for (unsigned i = 0; i < members->len; i++) {
         Source *source = members->pdata[i];
         source->product = library_name("lib", members->pdata[is_each_spelt ? i : 0]);
         add_name(build, library_name("lib", source), source->product);

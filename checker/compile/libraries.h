@@ -1,8 +1,9 @@
 // CUDA code that the program loads with dlopen().
 //
-// If some sources include <dlfcn.h>, the other .cu files go into a shared library. It answers to
-// libSTEM.so and STEM.so, and to each name ending in .so that those sources spell out. If they name
-// every .cu file in this way, each gets a library of its own.
+// If a source calls dlopen() or dlsym(), the .cu files without main() go into a shared library,
+// unless they are the only ones to do so. It answers to libSTEM.so and STEM.so, and to each name
+// ending in .so that the program spells out. If that names every such file in this way, each gets a
+// library of its own.
 #pragma once
 
 #include "checker/compile/build.h"

@@ -1,5 +1,6 @@
 #include "checker/compile/messages.h"
 
+#include "checker/compile/characters.h"
 #include "checker/diagnose/finding.h"
 
 typedef struct {
@@ -144,4 +145,5 @@ void messages_read(const Build *build, const char *log, GPtrArray *findings)
         else if (findings->len < MAX_MESSAGES || !findings_have_error(findings))
             add_message(&reader, info);
     }
+    characters_explain(build, findings);
 }

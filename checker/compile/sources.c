@@ -1,9 +1,11 @@
 // What goes into a build, and the names that its files go by.
 #include "checker/compile/build.h"
 
+#include "checker/compile/mask.h"
 #include "checker/compile/recipe.h"
 #include "checker/diagnose/finding.h"
 #include "checker/files.h"
+#include "checker/unicode.h"
 
 static void source_free(void *data)
 {
@@ -41,7 +43,8 @@ static Build *copy_build(const Build *build, int capability, bool is_part)
         if (is_part && !source->is_provided)
             continue;
         Source twin = {g_strdup(source->shown), g_strdup(source->compiled), g_strdup(source->stem),
-                       BUILD_PROGRAM,           g_bytes_ref(source->text),  source->is_provided};
+                       BUILD_PROGRAM,           g_bytes_ref(source->text),  source->is_provided,
+                       source->encoding};
         g_ptr_array_add(copy->sources, g_memdup2(&twin, sizeof twin));
     }
     for (unsigned i = 0; i < build->headers->len; i++) {
@@ -106,7 +109,8 @@ static Source *add_source(Build *build, const char *shown, GBytes *text, const c
     source->stem = is_taken ? g_strdup_printf("%u_%s", build->sources->len, name) : g_strdup(name);
     source->compiled = g_strconcat(source->stem, extension, NULL);
     source->product = BUILD_PROGRAM;
-    source->text = g_bytes_ref(text);
+    source->text = unicode_decode_source(text);
+    source->encoding = unicode_find_wide_encoding(text);
     g_ptr_array_add(build->sources, source);
     return source;
 }
@@ -124,7 +128,7 @@ void build_add_named(Build *build, const char *name, GBytes *text, bool is_provi
     if (extension && g_strv_contains(extensions, extension)) {
         add_source(build, name, text, extension)->is_provided = is_provided;
     } else {
-        named_texts_add(build->headers, name, g_bytes_ref(text));
+        named_texts_add(build->headers, name, unicode_decode_source(text));
         build->has_own_headers |= !is_provided;
     }
 }
@@ -225,6 +229,26 @@ bool source_includes(const Source *source, const char *header)
     const char *text = g_bytes_get_data(source->text, NULL);
     return text && strstr(text, word) &&
            g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+bool source_has_code(const Source *source, const char *pattern)
+{
+    g_autofree char *code = mask_source(g_bytes_get_data(source->text, NULL));
+    return g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
+}
+
+bool build_has_text(const Build *build, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    bool is_found = false;
+    for (unsigned i = 0; i < build->sources->len + build->headers->len && !is_found; i++) {
+        GBytes *text =
+            i < build->sources->len
+                ? ((const Source *)build->sources->pdata[i])->text
+                : ((const NamedText *)build->headers->pdata[i - build->sources->len])->text;
+        is_found = g_regex_match(regex, g_bytes_get_data(text, NULL), 0, NULL);
+    }
+    return is_found;
 }
 
 char *build_path(const Build *build, const char *name)

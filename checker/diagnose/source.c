@@ -1,5 +1,7 @@
 #include "checker/diagnose/source.h"
 
+#include "checker/compile/mask.h"
+
 enum { NEARBY_LINES = 6, MAX_NAME_LENGTH = 48 };
 
 struct Sources {
@@ -18,23 +20,6 @@ Sources *sources_new(const Build *build)
     return g_memdup2(&(Sources){build, g_hash_table_new(g_str_hash, g_str_equal)}, sizeof(Sources));
 }
 
-static void mask(File *file)
-{
-    g_autoptr(GRegex) regex = g_regex_new(
-        "//[^\\n]*|/\\*.*?\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.[^'\\n]*|[^'\\n])'",
-        G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, file->text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        int start = 0;
-        int end = 0;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        for (int i = start; i < end; i++)
-            if (file->code[i] != '\n')
-                file->code[i] = file->text[start] == '/' ? ' ' : 'x';
-    }
-}
-
 static const File *open_file(Sources *sources, const char *name)
 {
     name = name ? name : "";
@@ -44,9 +29,8 @@ static const File *open_file(Sources *sources, const char *name)
     g_autoptr(GBytes) bytes = build_source_text(sources->build, name);
     const char *text = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     file = g_new(File, 1);
-    *file = (File){g_strdup(text ? text : ""), g_strdup(text ? text : ""),
+    *file = (File){g_strdup(text ? text : ""), mask_source(text ? text : ""),
                    g_array_new(FALSE, FALSE, sizeof(size_t))};
-    mask(file);
     size_t length = strlen(file->code);
     for (size_t at = 0; at < length; at += strcspn(file->code + at, "\n") + 1)
         g_array_append_val(file->starts, at);

@@ -1,5 +1,7 @@
 #include "checker/grade/compare.h"
 
+#include "checker/unicode.h"
+
 #include <math.h>
 
 enum { QUOTED_LETTERS = 60, QUOTED_BEFORE = 20 };
@@ -57,12 +59,18 @@ static GPtrArray *split_words(const GPtrArray *lines, GArray *numbers)
     return words;
 }
 
-// Part of a line, starting a little before the place where it departs from another.
-static char *quote(const char *line, const char *other)
+static size_t count_same(const char *line, const char *other)
 {
     size_t same = 0;
     while (other && line[same] && line[same] == other[same])
         same++;
+    return same;
+}
+
+// Part of a line, starting a little before the place where it departs from another.
+static char *quote(const char *line, const char *other)
+{
+    size_t same = count_same(line, other);
     size_t start = same < QUOTED_LETTERS - QUOTED_BEFORE ? 0 : same - QUOTED_BEFORE;
     g_autofree char *part =
         g_utf8_make_valid(line + start, (gssize)MIN(strlen(line + start), QUOTED_LETTERS));
@@ -70,6 +78,33 @@ static char *quote(const char *line, const char *other)
     return *line ? g_strdup_printf("`%s%s%s`", start ? "..." : "", part,
                                    strlen(line + start) > QUOTED_LETTERS ? "..." : "")
                  : g_strdup("an empty line");
+}
+
+// Names the character at which two texts part, if a reader could not see that they do.
+static char *reveal(const char *expected, const char *actual)
+{
+    const char *next = NULL;
+    for (; *expected && unicode_read(expected, &next) == unicode_read(actual, NULL);
+         expected = next)
+        unicode_read(actual, &actual);
+    g_autofree char *printed = unicode_describe_lookalike(unicode_read(actual, NULL));
+    g_autofree char *wanted = unicode_describe_lookalike(unicode_read(expected, NULL));
+    if (printed || wanted)
+        return g_strdup_printf(" The %s has %s.", printed ? "output" : "expected text",
+                               printed ? printed : wanted);
+    return g_strdup(*actual == '\t' && *expected == ' '   ? " The output has a tab for a space."
+                    : *actual == ' ' && *expected == '\t' ? " The output has a space for a tab."
+                                                          : "");
+}
+
+// The line that starts most like another.
+static const char *find_nearest(const GPtrArray *lines, const char *line)
+{
+    const char *nearest = "";
+    for (unsigned i = 0; i < lines->len; i++)
+        if (count_same(lines->pdata[i], line) >= count_same(nearest, line))
+            nearest = lines->pdata[i];
+    return nearest;
 }
 
 static Difference describe(const char *expected, const char *actual, unsigned index)
@@ -83,9 +118,10 @@ static Difference describe(const char *expected, const char *actual, unsigned in
     if (!expected)
         return (Difference){
             g_strdup_printf("The output should have ended before %s on line %d.", got, line), line};
-    return (Difference){
-        g_strdup_printf("Line %d of the output has %s where %s should be.", line, got, wanted),
-        line};
+    g_autofree char *hidden = reveal(expected, actual);
+    return (Difference){g_strdup_printf("Line %d of the output has %s where %s should be.%s", line,
+                                        got, wanted, hidden),
+                        line};
 }
 
 static const char *item(const GPtrArray *array, unsigned index)
@@ -123,8 +159,11 @@ static Difference compare_in_any_order(const GPtrArray *expected, const GPtrArra
         size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(owed, actual->pdata[i]));
         if (count == 0) {
             g_autofree char *got = quote(actual->pdata[i], NULL);
+            g_autofree char *hidden =
+                reveal(find_nearest(expected, actual->pdata[i]), actual->pdata[i]);
             return (Difference){
-                g_strdup_printf("Line %u of the output, %s, does not belong there.", i + 1, got),
+                g_strdup_printf("Line %u of the output, %s, does not belong there.%s", i + 1, got,
+                                hidden),
                 (int)i + 1};
         }
         g_hash_table_insert(owed, actual->pdata[i], GSIZE_TO_POINTER(count - 1));

@@ -139,6 +139,7 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
         if (!judge(&grading, build, solution, error))
             return false;
         g_autoptr(CacheKey) key = recall_key(machine, lesson, name, build, solution);
+        report->may_vary = recall_may_vary(machine, build);
         recall_keep(key, report);
     }
     return !build->is_built || !detail ||

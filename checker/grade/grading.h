@@ -54,7 +54,11 @@ Build *budgets_new_build(const Lesson *lesson, const Build *build);
 // What the solution costs on the last case, by measure.
 json_t *budgets_count(const Lesson *lesson, const Build *solution, GError **error);
 
-// recall.c. The key is NULL if the report cannot be kept, and the other two accept that.
+// recall.c
+
+// Whether two runs of the program on one input may differ.
+bool recall_may_vary(const Machine *machine, const Build *build);
+// The key is NULL if the report cannot be kept, and the other two accept that.
 CacheKey *recall_key(const Machine *machine, const Lesson *lesson, const char *name,
                      const Build *build, const Build *solution);
 bool recall_report(CacheKey *key, Report *report);

@@ -1,6 +1,7 @@
 #include "checker/grade/machine.h"
 
 #include "checker/grade/turns.h"
+#include "checker/run/ulimits.h"
 
 const char *const backend_names[] = {"auto", "gpu", "sim", NULL};
 
@@ -17,6 +18,8 @@ static Gpu *await_gpu(const Machine *machine, GError **error)
 
 Machine *machine_open(Backend asked, GError **error)
 {
+    if (!ulimits_raise(error))
+        return NULL;
     g_autoptr(Machine) machine = g_new(Machine, 1);
     *machine = (Machine){.asked = asked, .toolkit = toolkit_find(error)};
     if (!machine->toolkit || (asked != BACKEND_SIM && !(machine->gpu = await_gpu(machine, error))))

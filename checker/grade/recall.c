@@ -1,6 +1,26 @@
 // The report on a file that has been graded before.
+#include "checker/compile/imports.h"
 #include "checker/course/recording.h"
 #include "checker/grade/grading.h"
+
+// The simulator's clocks count steps, and a GPU's do not.
+bool recall_may_vary(const Machine *machine, const Build *build)
+{
+    if (!build->is_built)
+        return false;
+    g_autoptr(GPtrArray) products = build_list_products(build);
+    bool is_so =
+        build_has_text(build, "rdtsc|rdrand|rdseed|rdpid|cntvct|\\bsyscall\\b|/dev/u?random|"
+                              "/proc/|/sys/|__(?:TIME|DATE|TIMESTAMP)__") ||
+        (machine->gpu &&
+         build_has_text(build, "\\bclock(?:64)?\\b|globaltimer|smid|"
+                               "cudaEvent(?:ElapsedTime|Query)|cudaStreamQuery|cudaMemGetInfo"));
+    for (unsigned i = 0; i < products->len && !is_so; i++) {
+        g_autofree char *path = build_path(build, products->pdata[i]);
+        is_so = imports_vary(path);
+    }
+    return is_so;
+}
 
 // The builds' folders are named by all that went into them.
 CacheKey *recall_key(const Machine *machine, const Lesson *lesson, const char *name,
@@ -38,7 +58,7 @@ bool recall_report(CacheKey *key, Report *report)
 // Whether a limit is met may depend on the machine, so such a report is not kept.
 void recall_keep(CacheKey *key, const Report *report)
 {
-    if (report->is_provisional)
+    if (report->is_provisional || report->may_vary)
         return;
     for (unsigned i = 0; i < report->findings->len; i++) {
         FindingKind kind = ((const Finding *)report->findings->pdata[i])->kind;

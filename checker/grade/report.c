@@ -199,9 +199,10 @@ json_t *report_to_json(const Report *report)
                           report->has_run ? report->errors : "", "findings",
                           findings_to_json(report->findings)));
     json_object_update_new(
-        object, json_pack("{s:O*, s:O*, s:o*, s:o*}", "steps", report->steps, "counts",
+        object, json_pack("{s:O*, s:O*, s:o*, s:o*, s:o*}", "steps", report->steps, "counts",
                           report->counts, "inspected", report->is_inspected ? json_true() : NULL,
-                          "provisional", report->is_provisional ? json_true() : NULL));
+                          "provisional", report->is_provisional ? json_true() : NULL, "may_vary",
+                          report->may_vary ? json_true() : NULL));
     return object;
 }
 
@@ -226,6 +227,7 @@ Report *report_from_json(const json_t *object)
         .device = json_dup_member(object, "device"),
         .backend_note = json_dup_member(object, "backend_note"),
         .is_provisional = json_is_true(json_object_get(object, "provisional")),
+        .may_vary = json_is_true(json_object_get(object, "may_vary")),
         .findings = findings_from_json(json_object_get(object, "findings")),
         .penalty = json_number_value(json_object_get(object, "penalty")),
         .steps = json_incref(json_object_get(object, "steps")),

@@ -24,6 +24,7 @@ typedef struct {
     char *device;
     char *backend_note;  // Why a GPU that is there was not used.
     bool is_provisional; // The GPU has yet to run the program.
+    bool may_vary; // The program reads a clock, or the like, so another run may end otherwise.
     GPtrArray *findings;
     GPtrArray *cases; // CaseResult, for each case and then each check that has points. NULL unless
     // a lesson was graded.

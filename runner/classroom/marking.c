@@ -76,6 +76,16 @@ static bool is_wanted(const Student *student, const Student *only)
     return !student->group && (!only || student == student_sender(only));
 }
 
+// The report on a program that reads a clock holds only for the run that made it.
+static bool is_settled(const Class *class, Paper paper)
+{
+    g_autoptr(Report) report = paper_recall(class, paper);
+    g_autofree char *path = report_path(class, paper);
+    if (report && report->may_vary)
+        files_remove_tree(path);
+    return report && report->verdict != VERDICT_ERROR && !report->may_vary;
+}
+
 GArray *marking_list_pending(const Class *class, const Student *only)
 {
     GArray *papers = g_array_new(FALSE, FALSE, sizeof(Paper));
@@ -86,7 +96,7 @@ GArray *marking_list_pending(const Class *class, const Student *only)
             const Lesson *lesson = class_lesson(class, paper.lesson);
             if (student_handed_in(student, lesson) &&
                 !json_object_get(student->troubles, lesson->exercise->id) &&
-                !paper_is_done(class, paper))
+                !is_settled(class, paper))
                 g_array_append_val(papers, paper);
         }
     }

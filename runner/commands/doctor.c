@@ -1,6 +1,7 @@
 // Looks at each thing that a check needs, and then makes one.
 #include "checker/files.h"
 #include "checker/run/filter.h"
+#include "checker/run/ulimits.h"
 #include "runner/commands/command.h"
 #include "runner/text/result.h"
 
@@ -47,6 +48,14 @@ static void record(Chart *chart, const char *name, Health health, const char *fo
     page_fill(chart->page, ROLE_PLAIN, " ", NAME_COLUMNS);
     page_hang(chart->page);
     page_prose(chart->page, ROLE_PLAIN, detail);
+}
+
+static bool examine_ulimits(Chart *chart)
+{
+    g_autoptr(GError) error = NULL;
+    if (!ulimits_raise(&error))
+        record(chart, "limits", HEALTH_BAD, "%s.", error->message);
+    return !error;
 }
 
 static bool examine_tools(Chart *chart, Backend backend)
@@ -143,7 +152,7 @@ static int run(const Options *options, GError **error G_GNUC_UNUSED)
     g_autoptr(Page) page = page_new_for(stdout);
     g_autoptr(json_t) items = json_array();
     Chart chart = {page, items, true};
-    if (examine_tools(&chart, options->backend))
+    if (examine_ulimits(&chart) && examine_tools(&chart, options->backend))
         examine_run(&chart, options->backend);
     examine_sandbox(&chart);
     examine_course(&chart, options);

@@ -1,5 +1,7 @@
 #include "runner/text/code.h"
 
+#include "checker/unicode.h"
+
 static const char *const keywords[] = {
     "auto",      "bool",    "break",    "case",    "char",    "class",    "const",    "constexpr",
     "continue",  "default", "delete",   "dim3",    "do",      "double",   "else",     "enum",
@@ -15,7 +17,8 @@ static const char *const built_ins[] = {"threadIdx", "blockIdx", "blockDim",
 GStrv code_split(GBytes *text)
 {
     size_t size = 0;
-    const char *data = text ? g_bytes_get_data(text, &size) : NULL;
+    g_autoptr(GBytes) decoded = text ? unicode_decode_source(text) : NULL;
+    const char *data = text ? g_bytes_get_data(decoded, &size) : NULL;
     size -= size > 0 && data[size - 1] == '\n';
     g_autofree char *valid = g_utf8_make_valid(data ? data : "", (gssize)size);
     GStrv lines = g_strsplit(valid, "\n", -1);
