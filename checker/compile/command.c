@@ -7,6 +7,8 @@
 static const char verdict_flags[] =
     "-g -maxrregcount=64 -keep -cudart none -cudadevrt none --no-device-link "
     "-Xcompiler=-O0,-fno-omit-frame-pointer,-fsanitize=address,--param=asan-use-after-return=0 "
+    // The shim lets a program go on after it touches registered memory. See shim/poison.c.
+    "-Xcompiler=-fsanitize-recover=address "
     // Only a position-independent program can run its destructors without ending, as in a series.
     "-Xcompiler=-fPIE,-pie "
     // Of -Wall, the part that points to bugs, less what nvcc or a run says better.

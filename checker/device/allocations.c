@@ -19,7 +19,7 @@ void device_adopt(Device *device, Allocation *allocation)
                      NULL, 0);
 }
 
-static Allocation *add_existing(Device *device, MemoryKind kind, uint64_t base, uint64_t size)
+Allocation *device_add_existing(Device *device, MemoryKind kind, uint64_t base, uint64_t size)
 {
     Allocation *allocation = g_new(Allocation, 1);
     *allocation = (Allocation){.kind = kind, .base = base, .size = size};
@@ -28,46 +28,83 @@ static Allocation *add_existing(Device *device, MemoryKind kind, uint64_t base, 
     return allocation;
 }
 
+// Frees that wait in their streams have already made room on a GPU.
+static Allocation *find_room(Device *device, MemoryKind kind, uint64_t size)
+{
+    if (size > DEVICE_MEMORY_BYTES - device->simulator->used_bytes)
+        queue_run_for_touch(device);
+    return simulator_allocate(device->simulator, kind, size);
+}
+
 // Gives the address through the call's first argument.
 static Status allocate(Device *device, MemoryKind kind, uint64_t size, uint64_t pitch,
-                       uint64_t width)
+                       uint64_t width, Allocation **made)
 {
+    device->wanted_bytes = size;
     bool is_wanted = size > 0 && device->site->argument[0] != 0;
     device->trace->allocations += is_wanted;
     Allocation *allocation =
         is_wanted && device->simulator && !device_is_injected(device, INJECT_ALLOCATION)
-            ? simulator_allocate(device->simulator, kind, size)
+            ? find_room(device, kind, size)
             : NULL;
     uint64_t address = allocation ? allocation->base : 0;
     Status status = device_give_word(device, 0, &address);
     if (!device->simulator && address)
-        allocation = add_existing(device, kind, address, size);
+        allocation = device_add_existing(device, kind, address, size);
     if (!allocation)
         return is_wanted ? STATUS_OUT_OF_MEMORY : status;
     allocation->allocated = site_ref(device->site);
     allocation->pitch = pitch;
     allocation->width = width;
     device_adopt(device, allocation);
+    if (made)
+        *made = allocation;
     return status;
 }
 
 HANDLER(malloc)
 {
-    return allocate(device, MEMORY_DEVICE, argument[1], 0, 0);
+    return allocate(device, MEMORY_DEVICE, argument[1], 0, 0, NULL);
+}
+
+HANDLER(malloc_async)
+{
+    Stream *stream = device->simulator ? handle_find_stream(device, argument[2]) : NULL;
+    if (device->simulator && !stream)
+        return STATUS_INVALID_HANDLE;
+    Allocation *allocation = NULL;
+    Status status = allocate(device, MEMORY_DEVICE, argument[1], 0, 0, &allocation);
+    if (allocation)
+        allocation->is_stream_ordered = true;
+    if (!allocation || !stream)
+        return status;
+    allocation->is_in_graph = stream->capture != NULL;
+    allocation_await(allocation, &(Arrival){device->site, 0, NEVER_ARRIVES, 0, argument[1], 1, 1});
+    return queue_submit(
+        device, stream,
+        &(Work){.kind = WORK_ALLOCATE, .site = device->site, .allocation = allocation});
+}
+
+void device_renew(Device *device, Allocation *allocation, Site *site)
+{
+    simulator_renew(device->simulator, allocation);
+    allocation->is_freed = allocation->is_doomed = false;
+    site_replace(&allocation->allocated, site);
+    site_replace(&allocation->freed, NULL);
 }
 
 HANDLER(malloc_managed)
 {
     if ((uint32_t)argument[2] != ATTACH_GLOBAL && (uint32_t)argument[2] != ATTACH_HOST)
         return device_misuse(device, "is given flags that do not exist", STATUS_INVALID_VALUE);
-    return allocate(device, MEMORY_MANAGED, argument[1], 0, 0);
+    return allocate(device, MEMORY_MANAGED, argument[1], 0, 0, NULL);
 }
 
 HANDLER(malloc_host)
 {
     if (device->site->call == CALL_cudaHostAlloc && (uint32_t)argument[2] > HOST_ALLOC_FLAGS)
         return device_misuse(device, "is given flags that do not exist", STATUS_INVALID_VALUE);
-    return allocate(device, MEMORY_PINNED, argument[1], 0, 0);
+    return allocate(device, MEMORY_PINNED, argument[1], 0, 0, NULL);
 }
 
 static uint64_t product(uint64_t a, uint64_t b)
@@ -81,9 +118,9 @@ static uint64_t choose_pitch(Device *device, uint64_t width, uint64_t result)
 {
     uint64_t pitch =
         product(width / PITCH_ALIGNMENT + (width % PITCH_ALIGNMENT != 0), PITCH_ALIGNMENT);
-    if (!device->simulator)
+    if (!device->simulator && (Status)device->gpu_result == STATUS_SUCCESS)
         device_fetch(device, result, &pitch, sizeof pitch);
-    else if (device->simulator->settings.is_backwards && pitch > 0 &&
+    else if (device->simulator && device->simulator->settings.is_backwards && pitch > 0 &&
              pitch < UINT64_MAX - PITCH_ALIGNMENT)
         pitch += PITCH_ALIGNMENT;
     return pitch;
@@ -93,7 +130,7 @@ HANDLER(malloc_pitch)
 {
     uint64_t pitch = choose_pitch(device, argument[2], argument[1]);
     Status status =
-        allocate(device, MEMORY_DEVICE, product(pitch, argument[3]), pitch, argument[2]);
+        allocate(device, MEMORY_DEVICE, product(pitch, argument[3]), pitch, argument[2], NULL);
     return status ? status : device_give(device, 1, &pitch, sizeof pitch);
 }
 
@@ -105,7 +142,7 @@ HANDLER(malloc_3d)
     uint64_t rest[] = {choose_pitch(device, extent[0], argument[0] + sizeof(uint64_t)), extent[0],
                        extent[1]};
     Status status = allocate(device, MEMORY_DEVICE, product(product(rest[0], extent[1]), extent[2]),
-                             rest[0], extent[0]);
+                             rest[0], extent[0], NULL);
     if (status == STATUS_SUCCESS && device->simulator)
         host_write(device->host, argument[0] + sizeof(uint64_t), rest, sizeof rest);
     return status;
@@ -115,7 +152,7 @@ void device_free(Device *device, Allocation *allocation, Site *site)
 {
     if (allocation->is_freed)
         return;
-    g_hash_table_remove(device->guarded, allocation);
+    guards_drop(device, allocation);
     if (g_ptr_array_remove(device->host_visible, allocation) &&
         allocation->kind != MEMORY_REGISTERED)
         host_request(device->host,
@@ -128,12 +165,15 @@ void device_free(Device *device, Allocation *allocation, Site *site)
     memory_map_retire(&device->trace->memory, allocation, site);
 }
 
+// What came from a memory pool outlasts a reset.
 void device_free_all(Device *device)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_copy(device->trace->memory.by_address, NULL, NULL);
-    for (unsigned i = 0; i < all->len; i++)
-        if (!((Allocation *)all->pdata[i])->name)
-            device_free(device, all->pdata[i], device->site);
+    for (unsigned i = 0; i < all->len; i++) {
+        Allocation *allocation = all->pdata[i];
+        if (!allocation->name && !allocation->is_stream_ordered)
+            device_free(device, allocation, device->site);
+    }
 }
 
 // The allocation that the call's first argument may free, or NULL once the call is rejected.
@@ -141,6 +181,8 @@ static Allocation *find_freeable(Device *device)
 {
     Problem problem = device_describe_pointer(device, 0, device->site->argument[0], 1, false);
     Allocation *allocation = problem.allocation;
+    if (allocation && allocation->is_doomed)
+        problem.pointer = POINTER_FREED;
     bool is_right_kind =
         allocation && !allocation->name &&
         (device->site->call == CALL_cudaFreeHost ? allocation->kind == MEMORY_PINNED
@@ -154,56 +196,60 @@ static Allocation *find_freeable(Device *device)
     return NULL;
 }
 
+static Status submit_free(Device *device, Stream *stream, Allocation *allocation)
+{
+    return queue_submit(device, stream,
+                        &(Work){.kind = stream ? WORK_FREE : WORK_HOST_FREE,
+                                .site = device->site,
+                                .allocation = allocation});
+}
+
 HANDLER(free)
 {
     if (argument[0] == 0)
         return STATUS_SUCCESS;
-    Status status = device->simulator ? queue_wait(device, device->queue->issued) : STATUS_SUCCESS;
+    const Allocation *known = memory_map_find(&device->trace->memory, argument[0]);
+    bool waits = device->simulator && !(known && known->is_stream_ordered);
+    Status status = waits ? queue_wait(device, device->queue->issued) : STATUS_SUCCESS;
     Allocation *allocation = status ? NULL : find_freeable(device);
-    if (allocation)
-        device_free(device, allocation, device->site);
-    return status || allocation ? status : STATUS_INVALID_VALUE;
+    if (!allocation)
+        return status ? status : STATUS_INVALID_VALUE;
+    if (device->simulator && !waits)
+        return submit_free(device, NULL, allocation);
+    device_free(device, allocation, device->site);
+    return STATUS_SUCCESS;
+}
+
+static Status check_captured_free(Device *device, const Graph *graph, const Allocation *allocation)
+{
+    if (!allocation->is_in_graph)
+        return device_misuse(device, "is captured with memory that no graph allocates",
+                             STATUS_INVALID_VALUE);
+    for (unsigned i = 0; i < graph->nodes->len; i++) {
+        const Work *work = g_array_index(graph->nodes, Node, i).work;
+        if (work->kind == WORK_FREE && work->allocation == allocation)
+            return device_misuse(device, "is captured with memory that the graph has already freed",
+                                 STATUS_INVALID_VALUE);
+    }
+    return STATUS_SUCCESS;
 }
 
 HANDLER(free_async)
 {
+    Allocation *known = memory_map_find(&device->trace->memory, argument[0]);
+    if (known && known->kind == MEMORY_MANAGED && !known->is_freed) {
+        known->is_misfreed = true;
+        return device_misuse(device, "cannot free managed memory", STATUS_NOT_SUPPORTED);
+    }
     if (!device->simulator || argument[0] == 0)
         return handle_free(device, argument);
     Stream *stream = handle_find_stream(device, argument[1]);
     Allocation *allocation = stream ? find_freeable(device) : NULL;
     if (!allocation)
         return stream ? STATUS_INVALID_VALUE : STATUS_INVALID_HANDLE;
-    return queue_submit(device, stream,
-                        &(Work){.kind = WORK_FREE, .site = device->site, .allocation = allocation});
-}
-
-HANDLER(host_register)
-{
-    Problem problem = device_describe_pointer(device, 0, argument[0], argument[1], false);
-    const MemoryMap *map = &device->trace->memory;
-    if (memory_map_find(map, argument[0]) || memory_map_find(map, argument[0] + argument[1] - 1))
-        return device_misuse(device, "is given memory that the GPU can already use",
-                             STATUS_ALREADY_REGISTERED);
-    if (argument[1] > DEVICE_MEMORY_BYTES ||
-        !host_check(device->host, argument[0], argument[1], false).is_mapped)
-        return device_reject(device, problem, STATUS_INVALID_VALUE);
-    Allocation *allocation = add_existing(device, MEMORY_REGISTERED, argument[0], argument[1]);
-    allocation->allocated = site_ref(device->site);
-    if (device->simulator)
-        allocation->storage = storage_new(argument[1], device->simulator->settings.fill, 0, NULL);
-    device_adopt(device, allocation);
-    return STATUS_SUCCESS;
-}
-
-HANDLER(host_unregister)
-{
-    Allocation *allocation = memory_map_find(&device->trace->memory, argument[0]);
-    if (!allocation || allocation->kind != MEMORY_REGISTERED || allocation->base != argument[0])
-        return device_misuse(device, "is given memory that is not registered",
-                             STATUS_NOT_REGISTERED);
-    Status status = device->simulator ? queue_wait(device, device->queue->issued) : STATUS_SUCCESS;
-    device_free(device, allocation, device->site);
-    return status;
+    Status status =
+        stream->capture ? check_captured_free(device, stream->capture, allocation) : STATUS_SUCCESS;
+    return status ? status : submit_free(device, stream, allocation);
 }
 
 static Allocation *find_live(const Device *device, uint64_t address)
@@ -226,6 +272,7 @@ HANDLER(pointer_attributes)
 {
     enum { TYPE_UNREGISTERED, TYPE_HOST, TYPE_DEVICE, TYPE_MANAGED, NO_DEVICE = -2 };
     const Allocation *allocation = find_live(device, argument[1]);
+    allocation = allocation && allocation->kind == MEMORY_HEAP ? NULL : allocation;
     bool is_on_host = !allocation || allocation_is_host_visible(allocation);
     struct {
         int type;

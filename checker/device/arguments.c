@@ -57,7 +57,7 @@ Problem device_describe_pointer(const Device *device, int argument, uint64_t add
 uint64_t device_check_host(Device *device, int argument, uint64_t address, uint64_t size,
                            bool is_write)
 {
-    HostRange range = host_check(device->host, address, size, is_write);
+    HostRange range = guards_check_host(device, address, size, is_write);
     uint64_t valid = range.valid;
     if (range.is_partial && strstr(call_name(device->site->call), "Memcpy"))
         unwritten_suspect(device->trace,
@@ -66,7 +66,7 @@ uint64_t device_check_host(Device *device, int argument, uint64_t address, uint6
                                     .address = address,
                                     .size = size},
                           SOURCE_HOST);
-    if (valid == size || device->host->is_gone)
+    if (valid == size || device->host->is_gone || device->has_ended)
         return valid;
     Problem problem = device_describe_pointer(device, argument, address, size, is_write);
     if (range.is_mapped) {

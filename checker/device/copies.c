@@ -19,12 +19,27 @@ static Problem describe_side(const Device *device, const Copy *copy, const Side 
                                    side == &copy->to);
 }
 
+// CUDA allows no call on the device heap, though a GPU lets a fill through.
+static Status misuse_heap(Device *device, const Copy *copy, Problem problem)
+{
+    problem.kind = PROBLEM_HEAP_IN_CALL;
+    if (!copy->is_fill)
+        return device_reject(device, problem, STATUS_INVALID_VALUE);
+    device_report(device, problem);
+    return STATUS_SUCCESS;
+}
+
 // Finds a side's allocation. `is_on_device` is what the copy's direction claims.
 static Status resolve(Device *device, Copy *copy, Side *side, bool is_on_device)
 {
     Problem problem = describe_side(device, copy, side);
     if (problem.pointer == POINTER_VALID)
         side->allocation = problem.allocation;
+    if (side->allocation && side->allocation->kind == MEMORY_HEAP)
+        return misuse_heap(device, copy, problem);
+    if (side->allocation && side->allocation->is_read_only && side == &copy->to)
+        return device_misuse(device, "writes to memory that was registered as read-only",
+                             STATUS_INVALID_VALUE);
     // The runtime takes any pointer that it does not know for the host's.
     bool is_known = problem.pointer == POINTER_OUTSIDE || problem.pointer == POINTER_FREED ||
                     side->address == 0;
@@ -48,9 +63,6 @@ static void check_host_side(Device *device, const Copy *copy, Side *side, bool i
         problem.kind = PROBLEM_DIRECTION;
     if (problem.kind == PROBLEM_DIRECTION || problem.pointer == POINTER_PLACEHOLDER)
         device_report(device, problem);
-    // Registered memory stays in the program, and is reached as ordinary memory is.
-    if (side->allocation && side->allocation->kind == MEMORY_REGISTERED)
-        side->allocation = NULL;
     if (!side->allocation)
         side->valid = device_check_host(device, side->argument, side->address, problem.size,
                                         problem.actor.is_write);
@@ -82,12 +94,41 @@ static bool overlaps(const Copy *copy)
     return false;
 }
 
+static bool is_on_host(const Side *side)
+{
+    return !side->allocation || allocation_is_pinned(side->allocation);
+}
+
 // As "API synchronization behavior" in the runtime's manual has it.
-static bool is_awaited(const Device *device, const Copy *copy)
+static bool is_awaited(const Device *device, const Copy *copy, Direction direction)
 {
     if (is_async(device))
-        return !copy->to.allocation;
+        return !copy->to.allocation || direction == HOST_TO_HOST ||
+               (!copy->is_fill && is_on_host(&copy->to) && is_on_host(&copy->from));
     return !is_device_only(&copy->to) || (!copy->is_fill && !is_device_only(&copy->from));
+}
+
+static Status enqueue(Device *device, Stream *stream, Copy copy, Direction direction)
+{
+    copy.is_awaited = !stream->capture && is_awaited(device, &copy, direction);
+    // An upload from pageable memory waits for its stream, but returns once its bytes are staged.
+    copy.is_eager = copy.is_awaited && !copy.from.allocation && is_device_only(&copy.to);
+    Status status = copy.is_eager ? capture_check_stream(device, stream) : STATUS_SUCCESS;
+    if (copy.is_eager && !status) {
+        g_autoptr(GArray) before = clock_new();
+        queue_join_predecessors(device->queue, stream, before);
+        status = queue_wait(device, before);
+    }
+    if (status)
+        return status;
+    if (!copy.is_awaited && !stream->capture)
+        transfer_stage(device, &copy);
+    status = queue_submit(device, stream,
+                          &(Work){.kind = WORK_COPY, .site = device->site, .copy = copy});
+    g_bytes_unref(copy.staged);
+    if (status || !copy.is_awaited || copy.is_eager)
+        return status;
+    return is_async(device) ? queue_finish(device, stream->tail) : queue_wait(device, stream->tail);
 }
 
 static Status submit(Device *device, Copy copy, Direction direction, uint64_t stream_handle)
@@ -120,15 +161,7 @@ static Status submit(Device *device, Copy copy, Direction direction, uint64_t st
         return STATUS_SUCCESS;
 
     Stream *stream = handle_find_stream(device, is_async(device) ? stream_handle : 0);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
-    copy.is_awaited = !stream->capture && is_awaited(device, &copy);
-    if (!copy.is_awaited && !stream->capture)
-        transfer_stage(device, &copy);
-    status = queue_submit(device, stream,
-                          &(Work){.kind = WORK_COPY, .site = device->site, .copy = copy});
-    g_bytes_unref(copy.staged);
-    return status || !copy.is_awaited ? status : queue_wait(device, stream->tail);
+    return stream ? enqueue(device, stream, copy, direction) : STATUS_INVALID_HANDLE;
 }
 
 static Copy flat_copy(uint64_t to, int to_argument, uint64_t from, int from_argument, uint64_t size)

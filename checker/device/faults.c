@@ -6,6 +6,8 @@
 static void describe_sanitizer_stop(Device *device, Problem *problem)
 {
     const char *cause = device->site->header->cause;
+    if (problem->allocation && problem->allocation->kind == MEMORY_REGISTERED)
+        problem->allocation = NULL; // It is the host's own object that is misused.
     bool is_free =
         strstr(cause, "bad-free") || strstr(cause, "double-free") || strstr(cause, "mismatch");
     problem->kind = is_free ? PROBLEM_FREE
@@ -28,15 +30,26 @@ static void describe_sanitizer_stop(Device *device, Problem *problem)
     }
 }
 
+static Resumption try_guards(Device *device, Fault fault, const uint64_t *word)
+{
+    unsigned flags = (unsigned)word[4];
+    if (!device->simulator)
+        return RESUME_NEVER;
+    if (fault == FAULT_FREE)
+        return guards_before_free(device, word[2], word[3]);
+    if (fault == FAULT_SANITIZER)
+        return guards_poison_fault(device, word[2], word[3], flags);
+    return fault == FAULT_SIGNAL && word[1] == SIGSEGV ? guards_fault(device, word[2], flags)
+                                                       : RESUME_NEVER;
+}
+
 Resumption device_fault(Device *device, const Message *message)
 {
     Fault fault = (Fault)message->word[0];
     uint64_t signal = message->word[1];
     uint64_t address = message->word[2];
-    bool is_write = message->word[4];
-    Resumption resumption = fault == FAULT_SIGNAL && signal == SIGSEGV && device->simulator
-                                ? guards_fault(device, address, is_write)
-                                : RESUME_NEVER;
+    bool is_write = message->word[4] & FAULT_WRITES;
+    Resumption resumption = try_guards(device, fault, message->word);
     if (resumption != RESUME_NEVER)
         return resumption;
 

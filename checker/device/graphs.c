@@ -1,70 +1,35 @@
-// Graphs captured from streams. A graph is its work in the order of capture, and replays in that
-// order, which is one that its dependencies allow.
+// Graphs that have been captured. A launch gives each branch a stream of its own, so nothing orders
+// two nodes but the edges between them.
 #include "checker/device/queue.h"
 
-enum { CAPTURE_RELAXED = 2, STATUS_OF_ACTIVE_CAPTURE = 1 };
+enum { AUTO_FREE_ON_LAUNCH = 1 };
 
-bool capture_forbids(Device *device)
-{
-    bool is_forbidden = false;
-    for (unsigned i = 0; i < device->queue->streams->len; i++) {
-        Graph *graph = ((Stream *)device->queue->streams->pdata[i])->capture;
-        if (graph && !graph->is_relaxed && graph->thread == device->site->thread)
-            is_forbidden = graph->is_invalid = true;
-    }
-    return is_forbidden;
-}
+typedef struct {
+    Graph *graph;
+    bool frees_on_launch;
+    Clock *launched; // Its last launch, which the next one waits for in whatever stream.
+} Executable;
 
-HANDLER(begin_capture)
+static bool has_memory_node(const Graph *graph)
 {
-    Stream *stream = handle_find_stream(device, argument[0]);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
-    if (stream->number == 0)
-        return device_misuse(device, "cannot capture the default stream",
-                             STATUS_CAPTURE_UNSUPPORTED);
-    if (stream->capture)
-        return device_misuse(device, "is given a stream that is already being captured",
-                             STATUS_ILLEGAL_STATE);
-    Graph graph = {g_ptr_array_new(), stream, device->site->thread,
-                   (uint32_t)argument[1] == CAPTURE_RELAXED, false};
-    stream->capture = g_memdup2(&graph, sizeof graph);
-    return STATUS_SUCCESS;
-}
-
-HANDLER(end_capture)
-{
-    Stream *stream = handle_find_stream(device, argument[0]);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
-    Graph *graph = stream->capture;
-    if (!graph || graph->origin != stream)
-        return device_misuse(device, "is given a stream on which no capture began",
-                             STATUS_ILLEGAL_STATE);
-    graph->origin = NULL;
-    for (unsigned i = 0; i < device->queue->streams->len; i++) {
-        Stream *member = device->queue->streams->pdata[i];
-        member->capture = member->capture == graph ? NULL : member->capture;
-    }
-    if (!graph->is_invalid)
-        return handle_give(device, 1, OBJECT_GRAPH, graph);
-    device_give_word(device, 1, &(uint64_t){0});
-    return STATUS_CAPTURE_INVALIDATED;
-}
-
-HANDLER(is_capturing)
-{
-    const Stream *stream = handle_find_stream(device, argument[0]);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
-    return device_give_int(
-        device, 1, stream->capture ? STATUS_OF_ACTIVE_CAPTURE + stream->capture->is_invalid : 0);
+    bool is_so = false;
+    for (unsigned i = 0; i < graph->nodes->len; i++)
+        is_so |= g_array_index(graph->nodes, Node, i).work->allocation != NULL;
+    return is_so;
 }
 
 HANDLER(graph_instantiate)
 {
     Graph *graph = handle_find(device, argument[1], OBJECT_GRAPH);
-    return graph ? handle_give(device, 0, OBJECT_EXECUTABLE, graph) : STATUS_INVALID_VALUE;
+    if (!graph)
+        return STATUS_INVALID_VALUE;
+    if (graph->has_executable && has_memory_node(graph))
+        return device_misuse(
+            device, "is given a graph that allocates or frees, and is instantiated already",
+            STATUS_NOT_SUPPORTED);
+    graph->has_executable = true;
+    Executable executable = {graph, argument[2] & AUTO_FREE_ON_LAUNCH, clock_new()};
+    return handle_give(device, 0, OBJECT_EXECUTABLE, g_memdup2(&executable, sizeof executable));
 }
 
 HANDLER(graph_nodes)
@@ -72,27 +37,93 @@ HANDLER(graph_nodes)
     const Graph *graph = handle_find(device, argument[0], OBJECT_GRAPH);
     if (argument[1])
         trace_refuse(device->trace, "`cudaGraphGetNodes`, except to count them");
-    return graph ? device_give(device, 2, &(uint64_t){graph->works->len}, sizeof(uint64_t))
+    return graph ? device_give(device, 2, &(uint64_t){graph->nodes->len}, sizeof(uint64_t))
                  : STATUS_INVALID_VALUE;
+}
+
+static Status renew_allocations(Device *device, const Executable *executable)
+{
+    const GArray *nodes = executable->graph->nodes;
+    for (unsigned i = 0; i < nodes->len; i++) {
+        const Work *work = g_array_index(nodes, Node, i).work;
+        Allocation *allocation = work->allocation;
+        if (work->kind != WORK_ALLOCATE || allocation_is_unborn(allocation))
+            continue;
+        if (!allocation->is_doomed && !allocation->is_freed && !executable->frees_on_launch)
+            return device_reject(
+                device,
+                (Problem){.kind = PROBLEM_FAILED_CALL,
+                          .other = {.site = work->site},
+                          .detail = "launches a graph whose last launch left memory allocated"},
+                STATUS_INVALID_VALUE);
+        queue_run(device, device->queue->issued);
+        device_renew(device, allocation, work->site);
+    }
+    return STATUS_SUCCESS;
+}
+
+static Stream *const *find_branches(Queue *queue, Stream *stream, unsigned count)
+{
+    if (!stream->branches) {
+        stream->branches = g_ptr_array_new();
+        g_ptr_array_add(stream->branches, stream);
+    }
+    while (stream->branches->len < count)
+        g_ptr_array_add(stream->branches, queue_add_stream(queue, false));
+    return (Stream *const *)stream->branches->pdata;
+}
+
+static void submit_nodes(Device *device, const Graph *graph, Stream *stream)
+{
+    Queue *queue = device->queue;
+    unsigned count = graph->members->len;
+    Stream *const *branches = find_branches(queue, stream, count);
+    // For each branch, where it stands after each of its nodes.
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < count; i++) {
+        queue_join_predecessors(queue, stream, branches[i]->tail);
+        g_ptr_array_add(places, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref));
+    }
+    for (unsigned i = 0; i < graph->nodes->len; i++) {
+        const Node *node = &g_array_index(graph->nodes, Node, i);
+        Stream *branch = branches[node->branch];
+        for (uint32_t other = 0; other < node->follows->len; other++)
+            if (clock_get(node->follows, other) > 0)
+                clock_join(branch->tail, ((GPtrArray *)places->pdata[other])
+                                             ->pdata[clock_get(node->follows, other) - 1]);
+        queue_submit(device, branch, node->work);
+        g_ptr_array_add(places->pdata[node->branch], g_array_copy(branch->tail));
+    }
+    for (unsigned i = 1; i < count; i++)
+        clock_join(stream->tail, branches[i]->tail);
+    stream->has_worked = true;
 }
 
 HANDLER(graph_launch)
 {
-    const Graph *graph = handle_find(device, argument[0], OBJECT_EXECUTABLE);
-    Stream *stream = graph ? handle_find_stream(device, argument[1]) : NULL;
-    Status status = stream ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
-    for (unsigned i = 0; status == STATUS_SUCCESS && i < graph->works->len; i++) {
-        const Work *work = graph->works->pdata[i];
-        if (work->kind == WORK_FREE)
-            trace_refuse(device->trace, "`cudaFreeAsync` in a captured graph");
-        status = queue_submit(device, stream, work);
-    }
-    return status;
+    Executable *executable = handle_find(device, argument[0], OBJECT_EXECUTABLE);
+    Stream *stream = executable ? handle_find_stream(device, argument[1]) : NULL;
+    if (!stream)
+        return STATUS_INVALID_VALUE;
+    if (stream->capture)
+        return capture_misuse(device, stream->capture, "cannot itself be captured",
+                              STATUS_CAPTURE_UNSUPPORTED);
+    Status status = capture_check_stream(device, stream);
+    status = status ? status : renew_allocations(device, executable);
+    if (status)
+        return status;
+    clock_join(stream->tail, executable->launched);
+    submit_nodes(device, executable->graph, stream);
+    clock_join(executable->launched, stream->tail);
+    return STATUS_SUCCESS;
 }
 
 HANDLER(graph_destroy)
 {
     ObjectKind kind =
         device->site->call == CALL_cudaGraphDestroy ? OBJECT_GRAPH : OBJECT_EXECUTABLE;
-    return handle_destroy(device, argument[0], kind) ? STATUS_INVALID_VALUE : STATUS_SUCCESS;
+    void *object = handle_find(device, argument[0], kind);
+    if (object && kind == OBJECT_EXECUTABLE)
+        ((Executable *)object)->graph->has_executable = false;
+    return object ? handle_destroy(device, argument[0], kind) : STATUS_INVALID_VALUE;
 }

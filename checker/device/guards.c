@@ -1,31 +1,40 @@
-// While work is pending, the program's view of managed and pinned memory is protected. A touch
-// then faults; the work is run; and the touch is a race if the work used those very bytes.
+// While work is pending, the program's view of managed, pinned and registered memory is guarded. A
+// touch then faults; the work is run; and the touch is a race if the work used those very bytes.
+//
+// Managed and pinned memory is guarded by the page. Registered memory is poisoned, by the byte.
 #include "checker/device/queue.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Watching single accesses is slow, so after these many, pages are opened whole.
-enum { MAX_RECENT_SINGLE_STEPS = 256, MAX_SINGLE_STEPS = 8192 };
+// Watching single accesses is slow, so after these many, the bytes around them are opened. A touch
+// of poison costs as much as several of a page.
+enum { MAX_RECENT_SINGLE_STEPS = 256, MAX_SINGLE_STEPS = 8192, POISON_STEPS = 8 };
+// After these many pieces of registered memory, it is opened whole.
+enum { MAX_RECENT_OPENINGS = 256 };
 
-static void protect(Device *device, uint64_t address, uint64_t size, int rights)
+static void set_guard(Device *device, const Allocation *allocation, uint64_t offset, uint64_t size,
+                      bool is_up)
 {
-    host_request(device->host,
-                 (Message){.kind = MESSAGE_PROTECT, .word = {address, size, (uint64_t)rights}},
-                 NULL, 0);
-}
-
-static bool is_mapped(const Allocation *allocation)
-{
-    return allocation && allocation->storage && allocation->storage->is_borrowed;
+    Message request = {.kind = MESSAGE_POISON, .word = {allocation->base + offset, size, is_up}};
+    if (allocation->kind != MEMORY_REGISTERED) {
+        request.kind = MESSAGE_PROTECT;
+        request.word[2] = is_up ? PROT_NONE : PROT_READ | PROT_WRITE;
+    }
+    host_request(device->host, request, NULL, 0);
 }
 
 void guards_raise(Device *device, Allocation *allocation)
 {
-    if (!is_mapped(allocation) || g_hash_table_lookup(device->guarded, allocation))
+    if (!allocation || !allocation->storage || !allocation_is_host_visible(allocation) ||
+        g_hash_table_lookup(device->guarded, allocation))
+        return;
+    // Lowering the guard again would make memory that the program has freed look sound.
+    if (allocation->kind == MEMORY_REGISTERED &&
+        guards_check_host(device, allocation->base, 1, false).valid == 0)
         return;
     g_hash_table_insert(device->guarded, allocation, GINT_TO_POINTER(true));
-    protect(device, allocation->base, allocation->size, PROT_NONE);
+    set_guard(device, allocation, 0, allocation->size, true);
 }
 
 void guards_raise_all(Device *device)
@@ -34,42 +43,163 @@ void guards_raise_all(Device *device)
         guards_raise(device, device->host_visible->pdata[i]);
 }
 
-void guards_lower(Device *device)
+void guards_drop(Device *device, Allocation *allocation)
 {
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, device->guarded);
-    for (void *key = NULL; g_hash_table_iter_next(&iterator, &key, NULL);
-         g_hash_table_iter_remove(&iterator)) {
-        const Allocation *allocation = key;
-        protect(device, allocation->base, allocation->size, PROT_READ | PROT_WRITE);
-    }
-    device->recent_single_steps = 0;
+    if (g_hash_table_remove(device->guarded, allocation))
+        set_guard(device, allocation, 0, allocation->size, false);
 }
 
-Resumption guards_fault(Device *device, uint64_t address, bool is_write)
+void guards_lower(Device *device)
+{
+    for (unsigned i = 0; g_hash_table_size(device->guarded) && i < device->host_visible->len; i++)
+        guards_drop(device, device->host_visible->pdata[i]);
+    device->recent_single_steps = device->recent_openings = 0;
+}
+
+static Allocation *find_registered(const Device *device, uint64_t address, uint64_t size)
+{
+    Allocation *allocation = memory_map_find_overlap(&device->trace->memory, address, size);
+    return allocation && allocation->kind == MEMORY_REGISTERED ? allocation : NULL;
+}
+
+HostRange guards_check_host(Device *device, uint64_t address, uint64_t size, bool will_write)
+{
+    HostRange whole = {0};
+    while (whole.valid < size) {
+        const Allocation *poisoned = find_registered(device, address + whole.valid, 1);
+        if (poisoned && g_hash_table_contains(device->guarded, poisoned)) {
+            whole = (HostRange){true, MIN(size, poisoned->base + poisoned->size - address), false};
+            continue;
+        }
+        HostRange part =
+            host_check(device->host, address + whole.valid, size - whole.valid, will_write);
+        whole = (HostRange){whole.is_mapped || part.is_mapped, whole.valid + part.valid,
+                            part.is_partial};
+        if (part.valid == 0)
+            break;
+    }
+    return whole;
+}
+
+// A write to what a pending copy has yet to read is a race whatever else runs. The copy is left to
+// wait, so that it carries the new bytes, as on a GPU that is busy.
+static bool spoils_copy(Device *device, Actor actor, Allocation *allocation, uint64_t address,
+                        uint64_t size)
+{
+    for (const GList *link = device->queue->pending.head; link; link = link->next) {
+        const Work *work = link->data;
+        const Copy *copy = &work->copy;
+        uint64_t first = MAX(address, copy->from.address);
+        if (copy->from.allocation != allocation ||
+            first >= MIN(address + size, copy->from.address + copy->width))
+            continue;
+        trace_report(device->trace, (Problem){.kind = PROBLEM_RACE,
+                                              .actor = actor,
+                                              .other = {.site = work->site},
+                                              .allocation = allocation,
+                                              .address = first,
+                                              .size = 1});
+        return true;
+    }
+    return false;
+}
+
+// Runs the work that a touch may race with, and says whether it does. The touch cannot have waited
+// for a host function that only runs now.
+static bool judge_touch(Device *device, Allocation *allocation, uint64_t offset, uint64_t size,
+                        unsigned flags)
+{
+    Actor actor = {.site = device->site,
+                   .is_write = flags & FAULT_WRITES,
+                   .is_atomic = flags & FAULT_IS_ATOMIC};
+    if (actor.is_write && spoils_copy(device, actor, allocation, allocation->base + offset, size))
+        return true;
+    g_autoptr(GArray) seen = g_array_copy(device->queue->seen);
+    simulator_expect_order(device->simulator, seen);
+    queue_run_for_touch(device);
+    return allocation->storage && !device->simulator->redo_from &&
+           race_observe_host(device->simulator->race, actor, seen, allocation, offset, size);
+}
+
+static bool may_step(Device *device, unsigned cost)
+{
+    if (device->recent_single_steps >= MAX_RECENT_SINGLE_STEPS ||
+        device->single_steps >= MAX_SINGLE_STEPS)
+        return false;
+    device->recent_single_steps += cost;
+    device->single_steps += cost;
+    return true;
+}
+
+// Notes that the guard may no longer be whole.
+static void open_part(Device *device, Allocation *allocation, uint64_t offset, uint64_t size)
+{
+    g_hash_table_insert(device->guarded, allocation, GINT_TO_POINTER(false));
+    set_guard(device, allocation, offset, size, false);
+}
+
+Resumption guards_fault(Device *device, uint64_t address, unsigned flags)
 {
     uint64_t page = address - address % (uint64_t)getpagesize();
     Allocation *allocation = memory_map_find(&device->trace->memory, page);
-    if (!is_mapped(allocation))
+    if (!allocation || !allocation->storage || !allocation->storage->is_borrowed)
         return RESUME_NEVER;
-    simulator_expect_order(device->simulator, device->queue->seen);
-    device->queue->is_host_touching = true;
-    queue_run(device, device->queue->issued);
-    device->queue->is_host_touching = false;
+    uint64_t offset = MIN(address - allocation->base, allocation->size - 1);
+    bool is_race = judge_touch(device, allocation, offset, 1, flags);
     if (!allocation->storage || device->simulator->redo_from) // The work may have freed it.
         return RESUME_NEVER;
-
-    Actor actor = {.site = device->site, .is_write = is_write};
-    uint64_t offset = MIN(address - allocation->base, allocation->size - 1);
-    bool is_race =
-        race_observe_host(device->simulator->race, actor, device->queue->seen, allocation, offset);
-    bool is_done = is_race || !race_is_watching(allocation->storage) ||
-                   !g_hash_table_contains(device->guarded, allocation);
-    g_hash_table_insert(device->guarded, allocation, GINT_TO_POINTER(false));
-    if (!is_done && device->recent_single_steps++ < MAX_RECENT_SINGLE_STEPS &&
-        device->single_steps++ < MAX_SINGLE_STEPS)
+    if (is_race || !race_is_watching(allocation->storage) ||
+        !g_hash_table_contains(device->guarded, allocation))
+        open_part(device, allocation, 0, allocation->size);
+    else if (may_step(device, 1))
         return RESUME_FOR_ONE_ACCESS;
-    protect(device, is_done ? allocation->base : page, is_done ? allocation->size : 1,
-            PROT_READ | PROT_WRITE);
+    else
+        open_part(device, allocation, page - allocation->base, 1);
     return RESUME_NOW;
+}
+
+// Opens the bytes around a harmless touch that the host can do anything with. Where there are none,
+// it watches single accesses for a while, and then opens those that the host can read.
+static void open_around(Device *device, Allocation *allocation, uint64_t offset)
+{
+    Race *race = device->simulator->race;
+    const Clock *seen = device->queue->seen;
+    ByteRange range = race_find_free_range(race, seen, allocation, offset, true);
+    if (range.size == 0 && may_step(device, POISON_STEPS))
+        return;
+    if (range.size == 0)
+        range = race_find_free_range(race, seen, allocation, offset, false);
+    if (range.size == 0 || device->recent_openings++ >= MAX_RECENT_OPENINGS)
+        range = (ByteRange){0, allocation->size};
+    open_part(device, allocation, range.offset, range.size);
+}
+
+Resumption guards_poison_fault(Device *device, uint64_t address, uint64_t size, unsigned flags)
+{
+    size = flags & FAULT_MAY_START_EARLIER ? 1 : size;
+    Allocation *allocation = size ? find_registered(device, address, size) : NULL;
+    if (!allocation || guards_check_host(device, address, size, false).valid < size)
+        return RESUME_NEVER;
+    uint64_t start = MAX(address, allocation->base) - allocation->base;
+    uint64_t end = MIN(address + size - allocation->base, allocation->size);
+    bool is_race = judge_touch(device, allocation, start, end - start, flags);
+    if (device->simulator->redo_from)
+        return RESUME_NEVER;
+    if (is_race || !race_is_watching(allocation->storage))
+        guards_drop(device, allocation);
+    else if (g_hash_table_contains(device->guarded, allocation))
+        open_around(device, allocation, start);
+    return RESUME_NOW;
+}
+
+Resumption guards_before_free(Device *device, uint64_t address, uint64_t size)
+{
+    for (Allocation *part = NULL; (part = find_registered(device, address, size));) {
+        queue_run_for_touch(device); // While the memory is still there.
+        judge_touch(device, part, 0, part->size, FAULT_WRITES);
+        guards_drop(device, part);
+        size -= MIN(size, part->base + part->size - address);
+        address = part->base + part->size;
+    }
+    return device->simulator->redo_from ? RESUME_NEVER : RESUME_NOW;
 }

@@ -27,6 +27,12 @@ static Entry *find_entry(Device *device, uint64_t handle, ObjectKind kind)
         [OBJECT_GRAPH] = "is given a graph that was never captured or has been destroyed",
         [OBJECT_EXECUTABLE] = "is given a graph that was never instantiated or has been destroyed",
     };
+    static const char *const reset_complaints[] = {
+        [OBJECT_STREAM] = "is given a stream that `cudaDeviceReset` has destroyed",
+        [OBJECT_EVENT] = "is given an event that `cudaDeviceReset` has destroyed",
+        [OBJECT_GRAPH] = "is given something that `cudaDeviceReset` has destroyed",
+        [OBJECT_EXECUTABLE] = "is given a graph that `cudaDeviceReset` has destroyed",
+    };
     const GArray *objects = device->queue->objects;
     uint64_t index = (handle - FIRST_HANDLE) / HANDLE_STRIDE;
     Entry *entry = objects && handle % HANDLE_STRIDE == 0 && index < objects->len
@@ -34,10 +40,12 @@ static Entry *find_entry(Device *device, uint64_t handle, ObjectKind kind)
                        : NULL;
     if (entry && entry->kind == kind)
         return entry;
+    Site *destroyed = entry ? entry->destroyed : NULL;
+    bool was_reset = destroyed && destroyed->call == CALL_cudaDeviceReset;
     device_reject(device,
                   (Problem){.kind = PROBLEM_FAILED_CALL,
-                            .other = {.site = entry ? entry->destroyed : NULL},
-                            .detail = complaints[kind]},
+                            .other = {.site = destroyed},
+                            .detail = (was_reset ? reset_complaints : complaints)[kind]},
                   STATUS_INVALID_HANDLE);
     return NULL;
 }
@@ -55,6 +63,16 @@ Status handle_destroy(Device *device, uint64_t handle, ObjectKind kind)
     if (entry)
         *entry = (Entry){OBJECT_NONE, entry->object, site_ref(device->site)};
     return entry ? STATUS_SUCCESS : STATUS_INVALID_HANDLE;
+}
+
+void handles_reset(Device *device)
+{
+    const GArray *objects = device->queue->objects;
+    for (unsigned i = 0; objects && i < objects->len; i++) {
+        Entry *entry = &g_array_index(objects, Entry, i);
+        if (entry->kind != OBJECT_NONE && entry->kind != OBJECT_GRAPH)
+            *entry = (Entry){OBJECT_NONE, entry->object, site_ref(device->site)};
+    }
 }
 
 Stream *handle_find_stream(Device *device, uint64_t handle)

@@ -6,12 +6,16 @@ enum { MAX_PAYLOAD = 2 * MAX_STACK_BYTES };
 
 static bool receive(Host *host, void *buffer, size_t size)
 {
+    if (host->is_dismissed)
+        return false;
     host->is_gone = host->is_gone || !wire_receive(host->socket, buffer, size);
     return !host->is_gone;
 }
 
 static bool send_message(Host *host, Message message, const void *payload, size_t size)
 {
+    if (host->is_dismissed)
+        return false;
     host->is_gone = host->is_gone || !wire_send(host->socket, message, payload, size);
     return !host->is_gone;
 }
@@ -40,8 +44,6 @@ static bool ask(Host *host, Message request, const void *payload, size_t size, M
 {
     if (!send_message(host, request, payload, size) || !receive(host, answer, sizeof *answer))
         return false;
-    // Anything else means that a function which the program gave to a stream has crashed or has
-    // called the runtime. The program is then left to die.
     host->is_gone =
         answer->kind != MESSAGE_ANSWER || (answer->size && request.kind != MESSAGE_READ);
     return !host->is_gone;
@@ -49,11 +51,7 @@ static bool ask(Host *host, Message request, const void *payload, size_t size, M
 
 void host_request(Host *host, Message request, const void *payload, uint64_t size)
 {
-    Message answer;
-    if (request.kind == MESSAGE_INVOKE)
-        ask(host, request, payload, size, &answer);
-    else
-        send_message(host, request, payload, size);
+    send_message(host, request, payload, size);
 }
 
 bool host_read(Host *host, uint64_t address, void *buffer, uint64_t size)
@@ -86,6 +84,11 @@ void host_locate(Host *host, uint64_t address, uint64_t *start, uint64_t *size)
     ask(host, (Message){.kind = MESSAGE_LOCATE, .word = {address}}, NULL, 0, &answer);
     *start = answer.word[0];
     *size = answer.word[1];
+}
+
+void host_hang_up(Host *host)
+{
+    host->is_dismissed = true;
 }
 
 void host_crash(Host *host)

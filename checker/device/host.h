@@ -7,6 +7,7 @@
 typedef struct {
     int socket;
     bool is_gone;
+    bool is_dismissed; // It may still be there, but nothing more is said to it.
 } Host;
 
 // Receives a message and its payload, which the caller frees. NULL if there are no more.
@@ -29,6 +30,8 @@ void host_locate(Host *host, uint64_t address, uint64_t *start, uint64_t *size);
 
 // Any request that has only words, or words and a payload, and no result.
 void host_request(Host *host, Message request, const void *payload, uint64_t size);
+
+void host_hang_up(Host *host);
 
 // Makes the program die as it would inside the real runtime.
 void host_crash(Host *host);

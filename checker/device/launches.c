@@ -48,7 +48,7 @@ static char *find_shape_fault(const Launch *launch)
 
 static uint64_t resident_blocks(const Kernel *kernel, uint64_t threads, uint64_t shared)
 {
-    if (threads == 0 || threads > kernel->max_threads)
+    if (threads == 0 || threads > kernel->max_threads || shared > kernel->max_dynamic_shared)
         return 0;
     uint64_t by_threads = MULTIPROCESSOR_THREADS / (threads + -threads % LANES);
     return MIN(MIN(by_threads, MULTIPROCESSOR_BLOCKS),
@@ -104,8 +104,10 @@ HANDLER(launch)
             device_misuse(device, "is given arguments that cannot be read", STATUS_INVALID_VALUE);
     if (!status && device_is_injected(device, INJECT_LAUNCH))
         status = STATUS_OUT_OF_RESOURCES;
+    Stream *stream = device->simulator ? handle_find_stream(device, argument[7]) : NULL;
+    if (status && stream && stream->capture)
+        stream->capture->is_invalid = true;
     if (!status && device->simulator) {
-        Stream *stream = handle_find_stream(device, argument[7]);
         status =
             stream
                 ? queue_submit(device, stream,
@@ -141,29 +143,17 @@ HANDLER(launch_configured)
     return handle_launch(device, plain);
 }
 
-// Registered memory lives in the program, so a kernel works on a copy of it.
-static bool is_mirrored(const Allocation *allocation, const Launch *launch)
-{
-    bool is_argument = false;
-    for (uint32_t i = 0; i < launch->kernel->parameter_count; i++)
-        is_argument |= launch_pointer(launch, i) - allocation->base <= allocation->size;
-    return allocation->kind == MEMORY_REGISTERED && (is_argument || allocation->exported);
-}
-
-static void take_from_host(Device *device, const Launch *launch, Allocation *allocation)
+static void take_from_host(Device *device, Allocation *allocation)
 {
     Storage *storage = allocation->storage;
-    if (is_mirrored(allocation, launch)) {
+    if (storage->size <= MAX_SENT_MANAGED_BYTES) {
         storage_prepare(storage, 0, storage->size);
-        host_read(device->host, allocation->base, storage->bytes, storage->size);
-        memset(storage->state, BYTE_SENT, storage->size);
-    }
-    if (storage->size <= MAX_SENT_MANAGED_BYTES)
         origin_note_sent(&device->simulator->origin, storage->bytes, storage->size);
+    }
 }
 
 // What a kernel leaves in memory that the host can see has reached the host.
-static void give_to_host(Device *device, const Launch *launch, Allocation *allocation)
+static void give_to_host(Device *device, Allocation *allocation)
 {
     Storage *storage = allocation->storage;
     if (!allocation->stored)
@@ -175,28 +165,36 @@ static void give_to_host(Device *device, const Launch *launch, Allocation *alloc
         for (uint64_t i = 0; i < storage->size; i++)
             storage->state[i] = MIN(storage->state[i], BYTE_SENT);
     }
-    if (is_mirrored(allocation, launch))
-        host_write(device->host, allocation->base, storage->bytes, storage->size);
 }
 
 Status launch_run(Device *device, Launch *launch, bool is_alone)
 {
     for (unsigned i = 0; i < device->host_visible->len; i++)
-        take_from_host(device, launch, device->host_visible->pdata[i]);
+        take_from_host(device, device->host_visible->pdata[i]);
     device->trace->launches++;
     Status status = simulator_run(device->simulator, launch, is_alone);
     for (unsigned i = 0; i < device->host_visible->len; i++)
-        give_to_host(device, launch, device->host_visible->pdata[i]);
+        give_to_host(device, device->host_visible->pdata[i]);
     return status;
 }
 
 HANDLER(set_kernel_attribute)
 {
-    enum { MAX_DYNAMIC_SHARED = 8 };
+    enum { MAX_DYNAMIC_SHARED = 8, CARVEOUT, CLUSTER_MUST_BE_SET, LAST_ATTRIBUTE = 15 };
+    uint32_t attribute = (uint32_t)argument[1];
     Status status = STATUS_SUCCESS;
     Kernel *kernel = find_kernel(device, argument[0], &status);
-    if (!kernel || (uint32_t)argument[1] != MAX_DYNAMIC_SHARED)
+    if (!kernel)
         return status;
+    if (attribute < MAX_DYNAMIC_SHARED || attribute == CLUSTER_MUST_BE_SET ||
+        attribute > LAST_ATTRIBUTE)
+        return device_misuse(device, "is given an attribute that cannot be set",
+                             STATUS_INVALID_VALUE);
+    if (attribute == CARVEOUT && ((int)argument[2] < -1 || (int)argument[2] > 100))
+        return device_misuse(device, "is given a carveout that is not a percentage",
+                             STATUS_INVALID_VALUE);
+    if (attribute != MAX_DYNAMIC_SHARED)
+        return STATUS_SUCCESS;
     if ((uint64_t)(uint32_t)argument[2] + kernel->static_shared > MAX_OPT_IN_SHARED_BYTES)
         return device_misuse(device, "asks for more shared memory than a block can have",
                              STATUS_INVALID_VALUE);
@@ -233,6 +231,8 @@ HANDLER(occupancy)
 {
     Status status = STATUS_SUCCESS;
     const Kernel *kernel = find_kernel(device, argument[1], &status);
+    if (kernel && (int)argument[2] <= 0)
+        return device_misuse(device, "is given blocks of no threads", STATUS_INVALID_VALUE);
     return kernel ? device_give_int(
                         device, 0, (int)resident_blocks(kernel, (uint32_t)argument[2], argument[3]))
                   : status;

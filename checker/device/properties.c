@@ -105,7 +105,7 @@ static const Property properties[] = {
     {0, "totalGlobalMem", 0, DEVICE_MEMORY_BYTES},
 };
 
-enum { ATTRIBUTE_COUNT = 148, LIMIT_HEAP = 2 };
+enum { ATTRIBUTE_COUNT = 148 };
 
 static Status check_device(uint64_t number)
 {
@@ -125,6 +125,17 @@ HANDLER(get_device)
 HANDLER(set_device)
 {
     return check_device(argument[0]);
+}
+
+HANDLER(set_device_flags)
+{
+    enum { SCHEDULE_FLAGS = 7, DEVICE_FLAGS = 0xff };
+    uint32_t flags = (uint32_t)argument[0];
+    return flags <= DEVICE_FLAGS && __builtin_popcount(flags & SCHEDULE_FLAGS) <= 1
+               ? STATUS_SUCCESS
+               : device_misuse(device,
+                               "is given flags that do not exist, or that contradict each other",
+                               STATUS_INVALID_VALUE);
 }
 
 HANDLER(version)
@@ -181,21 +192,4 @@ HANDLER(properties)
         put_member(members, bytes, property->member, property->element * sizeof(int),
                    &property->value, sizeof property->value);
     return device_give(device, 0, bytes->data, bytes->len);
-}
-
-HANDLER(get_limit)
-{
-    uint32_t limit = (uint32_t)argument[1];
-    return limit < LIMIT_COUNT ? device_give(device, 0, &device->limits[limit], sizeof(uint64_t))
-                               : STATUS_INVALID_VALUE;
-}
-
-HANDLER(set_limit)
-{
-    uint32_t limit = (uint32_t)argument[0];
-    if (limit >= LIMIT_COUNT)
-        return STATUS_INVALID_VALUE;
-    device->limits[limit] = argument[1];
-    device->simulator->heap_limit = device->limits[LIMIT_HEAP];
-    return STATUS_SUCCESS;
 }

@@ -10,6 +10,7 @@ Queue *queue_new(void)
     Queue *queue = g_new(Queue, 1);
     *queue = (Queue){.streams = g_ptr_array_new(),
                      .thread_streams = g_hash_table_new(NULL, NULL),
+                     .captures = g_ptr_array_new(),
                      .issued = clock_new(),
                      .seen = clock_new()};
     queue_add_stream(queue, true);
@@ -44,16 +45,9 @@ static void work_free(Work *work)
     g_free(work);
 }
 
-static void run_host_function(Device *device, const Work *work)
+static bool is_marker(const Work *work)
 {
-    const uint64_t *argument = work->site->argument;
-    Message request = {.kind = MESSAGE_INVOKE, .word = {argument[1], argument[2]}};
-    if (work->site->call == CALL_cudaStreamAddCallback)
-        request = (Message){.kind = MESSAGE_INVOKE,
-                            .word = {argument[1], argument[0], STATUS_SUCCESS, argument[2]}};
-    guards_lower(device); // The function runs in its stream's order, and may use what came before.
-    host_request(device->host, request, NULL, 0);
-    guards_raise_all(device);
+    return work->kind >= WORK_EVENT;
 }
 
 static bool is_alone(const Queue *queue, const Work *work)
@@ -62,43 +56,62 @@ static bool is_alone(const Queue *queue, const Work *work)
     for (const GList *link = queue->pending.head; link && is_so && queue->streams->len > 1;
          link = link->next)
         is_so = clock_get(((const Work *)link->data)->before, work->stream) >= work->serial ||
-                ((const Work *)link->data)->kind == WORK_EVENT;
+                is_marker(link->data);
     return is_so;
+}
+
+static void begin_work(Device *device, const Work *work)
+{
+    // The allocation's Arrival stands for an upload that no pending work can overtake.
+    bool is_forgotten = work->copy.is_eager && device->queue->pending.length == 0;
+    simulator_expect_order(device->simulator, work->before);
+    order_begin_work(&device->simulator->race->order,
+                     (WorkRecord){{.site = work->site, .launch = work->launch},
+                                  work->stream,
+                                  is_forgotten ? 0 : work->serial},
+                     work->before);
+}
+
+static void run_free(Device *device, const Work *work)
+{
+    Allocation *allocation = work->allocation;
+    if (work->kind == WORK_HOST_FREE)
+        allocation_await(allocation, NULL);
+    if (allocation->storage)
+        race_observe_copy(device->simulator->race, allocation, 0, allocation->size, true, false);
+    device_free(device, allocation, work->site);
 }
 
 static void run_work(Device *device, const Work *work)
 {
     Queue *queue = device->queue;
-    Simulator *simulator = device->simulator;
-    if (queue->fault || simulator->is_halted)
+    if (device->simulator->is_halted || (queue->fault && work->kind != WORK_HOST_FUNCTION))
         return;
-    if (work->kind == WORK_LAUNCH || work->kind == WORK_COPY || work->kind == WORK_FREE) {
-        simulator_expect_order(simulator, work->before);
-        order_begin_work(
-            &simulator->race->order,
-            (WorkRecord){{.site = work->site, .launch = work->launch}, work->stream, work->serial},
-            work->before);
-    }
+    if (!is_marker(work) && work->kind != WORK_HOST_FUNCTION)
+        begin_work(device, work);
     switch (work->kind) {
     case WORK_LAUNCH:
         queue->fault = launch_run(device, work->launch, is_alone(queue, work));
         device->trace->has_failed_call |= queue->fault != STATUS_SUCCESS;
         device->trace->has_crashed_kernel |= queue->fault != STATUS_SUCCESS;
+        registered_write_back(device, work);
         break;
     case WORK_COPY:
         transfer_run(device, work);
+        registered_write_back(device, work);
         break;
     case WORK_EVENT:
-        work->event->time = simulator->steps;
+        work->event->time = device->simulator->steps;
         break;
     case WORK_FREE:
-        if (work->allocation->storage)
-            race_observe_copy(simulator->race, work->allocation, 0, work->allocation->size, true,
-                              false);
-        device_free(device, work->allocation, work->site);
+    case WORK_HOST_FREE:
+        run_free(device, work);
         break;
     case WORK_HOST_FUNCTION:
-        run_host_function(device, work);
+        callback_run(device, work);
+        break;
+    case WORK_WAIT:
+    case WORK_ALLOCATE:
         break;
     }
 }
@@ -122,73 +135,126 @@ void queue_join_predecessors(const Queue *queue, const Stream *stream, Clock *cl
     }
 }
 
-static bool joins_capture(const Queue *queue, const Stream *stream)
+static void note_arrival(const Work *work)
 {
-    bool does_join = false;
-    for (unsigned i = 0; stream->number == 0 && i < queue->streams->len; i++) {
-        Stream *other = queue->streams->pdata[i];
-        if (other->capture && other->is_blocking)
-            does_join = other->capture->is_invalid = true;
+    const Copy *copy = &work->copy;
+    Allocation *allocation = work->kind == WORK_ALLOCATE ? work->allocation : copy->to.allocation;
+    Arrival arrival = {work->site, work->stream, work->serial, 0, allocation->size, 1, 1};
+    if (work->kind == WORK_COPY) {
+        arrival.offset = copy->to.address - allocation->base;
+        arrival.span = copy_span(copy, &copy->to);
+        arrival.pitch = MAX(copy->to.pitch, copy->width);
+        arrival.width = copy->width;
     }
-    return does_join;
+    allocation_await(allocation, &arrival);
+}
+
+static void take_place(Queue *queue, Stream *stream, Work *work)
+{
+    if (work->kind == WORK_WAIT && work->event->after)
+        clock_join(stream->tail, work->event->after);
+    queue_join_predecessors(queue, stream, work->before);
+    work->stream = stream->number;
+    work->serial = clock_get(queue->issued, stream->number) + 1;
+    clock_raise(queue->issued, stream->number, work->serial);
+    clock_join(stream->tail, work->before);
+    clock_raise(stream->tail, stream->number, work->serial);
+    stream->has_worked |= !is_marker(work);
+    if (work->kind == WORK_EVENT) {
+        Event *event = work->event;
+        g_clear_pointer(&event->after, g_array_unref);
+        event->after = g_array_copy(stream->tail);
+        event->stream = stream;
+        event->capture = NULL;
+    }
+}
+
+static bool is_covered(const Work *work, const Clock *clock)
+{
+    return work->kind != WORK_HOST_FREE && work->serial <= clock_get(clock, work->stream);
+}
+
+static void run_covered(Device *device, const Clock *clock)
+{
+    GQueue *pending = &device->queue->pending;
+    for (GList *link = pending->head, *next = NULL; link; link = next) {
+        const Work *work = link->data;
+        next = link->next;
+        if (is_covered(work, clock) || (work->kind == WORK_HOST_FREE && link == pending->head))
+            run_link(device, link);
+    }
 }
 
 Status queue_submit(Device *device, Stream *stream, const Work *work)
 {
     Queue *queue = device->queue;
-    if (joins_capture(queue, stream))
-        return device_misuse(device,
-                             "uses the default stream while another stream is being captured",
-                             STATUS_CAPTURE_IMPLICIT);
-    if (stream->capture) {
-        g_ptr_array_add(stream->capture->works, work_copy(work));
-        return stream->capture->is_invalid ? STATUS_CAPTURE_INVALIDATED : STATUS_SUCCESS;
-    }
+    Status status = stream ? capture_check_stream(device, stream) : STATUS_SUCCESS;
+    if (status || (stream && stream->capture))
+        return status ? status : capture_add(stream, work);
 
-    if (stream->number != 0 && work->kind != WORK_EVENT)
-        trace_use(device->trace, FEATURE_STREAMS, work->site);
-    stream->has_worked |= work->kind != WORK_EVENT;
     Work *queued = work_copy(work);
     queued->before = g_array_copy(queue->seen);
-    queue_join_predecessors(queue, stream, queued->before);
-    queued->stream = stream->number;
-    queued->serial = clock_get(queue->issued, stream->number) + 1;
-    clock_raise(queue->issued, stream->number, queued->serial);
-    clock_join(stream->tail, queued->before);
-    clock_raise(stream->tail, stream->number, queued->serial);
+    if (stream)
+        take_place(queue, stream, queued);
+    if (stream && stream->number != 0 && !is_marker(work))
+        trace_use(device->trace, FEATURE_STREAMS, work->site);
     g_queue_push_tail(&queue->pending, queued);
 
     if (work->kind == WORK_LAUNCH) {
+        limits_note_launch(device, work->launch->kernel);
         guards_raise_all(device);
     } else if (work->kind == WORK_COPY && !work->copy.is_awaited) {
         guards_raise(device, work->copy.to.allocation);
         guards_raise(device, work->copy.from.allocation);
+    } else if (work->kind == WORK_ALLOCATE) {
+        note_arrival(queued);
+    } else if (work->kind == WORK_FREE || work->kind == WORK_HOST_FREE) {
+        work->allocation->is_doomed = true;
+        site_replace(&work->allocation->freed, work->site);
     }
-    if (queue->pending.length > MAX_PENDING)
+    if (work->copy.is_eager) {
+        Work upload = *queued;
+        run_covered(device, stream->tail);
+        if (!upload.copy.to.allocation->is_freed)
+            note_arrival(&upload);
+    } else if (queue->pending.length > MAX_PENDING) {
         run_link(device, queue->pending.head);
+    } else if (work->kind == WORK_HOST_FREE) {
+        run_covered(device, queue->seen);
+    }
     return STATUS_SUCCESS;
-}
-
-static bool is_covered(const Work *work, const Clock *clock)
-{
-    return work->serial <= clock_get(clock, work->stream);
 }
 
 bool queue_is_busy(const Queue *queue, const Clock *clock)
 {
     for (const GList *link = queue->pending.head; link; link = link->next)
-        if (is_covered(link->data, clock) && ((const Work *)link->data)->kind != WORK_EVENT)
+        if (is_covered(link->data, clock) && !is_marker(link->data))
             return true;
     return false;
 }
 
+// A host function is itself being run from here, and what follows it must wait.
 void queue_run(Device *device, const Clock *clock)
 {
-    for (GList *link = device->queue->pending.head, *next = NULL; link; link = next) {
-        next = link->next;
-        if (is_covered(link->data, clock))
-            run_link(device, link);
+    if (!device->is_in_host_function)
+        run_covered(device, clock);
+}
+
+// A function that has not run cannot have told the program that the work before it is done.
+void queue_run_for_touch(Device *device)
+{
+    Queue *queue = device->queue;
+    g_autoptr(GArray) needed = clock_new();
+    for (const GList *link = queue->pending.head; link; link = link->next) {
+        const Work *work = link->data;
+        if (work->kind < WORK_HOST_FUNCTION) {
+            clock_join(needed, work->before);
+            clock_raise(needed, work->stream, work->serial);
+        }
     }
+    queue->is_host_touching = true;
+    queue_run(device, needed);
+    queue->is_host_touching = false;
 }
 
 static void print(Device *device, GString *text, int file)
@@ -199,7 +265,13 @@ static void print(Device *device, GString *text, int file)
     g_string_truncate(text, 0);
 }
 
-Status queue_wait(Device *device, const Clock *clock)
+void queue_print_output(Device *device)
+{
+    device->has_result |= device->simulator->output->len > 0;
+    print(device, device->simulator->output, STDOUT_FILENO);
+}
+
+Status queue_finish(Device *device, const Clock *clock)
 {
     Queue *queue = device->queue;
     Simulator *simulator = device->simulator;
@@ -207,12 +279,18 @@ Status queue_wait(Device *device, const Clock *clock)
     clock_join(queue->seen, clock);
     if (clock_covers(queue->seen, simulator->forgotten))
         simulator->first_forgotten = 0;
-    if (queue->pending.length == 0)
-        race_host_waited(simulator->race, queue->seen);
-    if (queue->fault || clock_covers(queue->seen, queue->issued))
+    bool is_settled = queue->pending.length == 0 && race_host_waited(simulator->race, queue->seen);
+    if (queue->fault || is_settled)
         guards_lower(device);
-    device->has_result |= simulator->output->len > 0;
-    print(device, simulator->output, STDOUT_FILENO);
+    if (queue->fault)
+        queue_print_output(device);
     print(device, simulator->errors, STDERR_FILENO);
     return device->sticky = queue->fault;
+}
+
+Status queue_wait(Device *device, const Clock *clock)
+{
+    Status status = queue_finish(device, clock);
+    queue_print_output(device);
+    return status;
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool is_fill; // Of `value`, with no source.
     uint8_t value;
     bool is_awaited; // The call returns only when it is done.
+    bool is_eager;   // It is made at once, though the call could return before it is done.
     GBytes *staged;  // An ordinary host source, as it was at the call.
 } Copy;
 
@@ -32,11 +33,23 @@ typedef struct {
     Clock *after; // NULL until it is recorded.
     bool is_timed;
     uint64_t time;
-    struct Graph *capture;
-    const struct Stream *follows; // The stream that it was recorded in, if it came after any work.
+    struct Graph *capture;        // If it was last recorded in one.
+    Clock *captured;              // The nodes of that graph that it follows.
+    const struct Stream *stream;  // That it was recorded in.
+    const struct Stream *follows; // The same, if it came after any work.
 } Event;
 
-typedef enum { WORK_LAUNCH, WORK_COPY, WORK_EVENT, WORK_FREE, WORK_HOST_FUNCTION } WorkKind;
+typedef enum {
+    WORK_LAUNCH,
+    WORK_COPY,
+    WORK_FREE,
+    WORK_HOST_FUNCTION,
+    WORK_HOST_FREE, // It is in no stream, and is judged once all earlier work has run.
+    // These only mark a place in their stream.
+    WORK_EVENT,
+    WORK_WAIT,
+    WORK_ALLOCATE,
+} WorkKind;
 
 typedef struct {
     WorkKind kind;
@@ -50,12 +63,23 @@ typedef struct {
     Clock *before;
 } Work;
 
+typedef struct {
+    Work *work;
+    uint32_t branch;
+    Clock *follows; // How many nodes of each branch come before it.
+} Node;
+
+// Each stream that joins a capture makes a branch. The first is the one where it began.
 typedef struct Graph {
-    GPtrArray *works;
-    struct Stream *origin;
-    uint32_t thread;
+    uint32_t number;
+    GArray *nodes;      // In the order of capture.
+    GPtrArray *members; // The stream of each branch, while it is being captured.
+    Clock *lengths;     // Of the branches.
+    Site *began;
     bool is_relaxed;
     bool is_invalid;
+    bool is_open; // The capture has not ended.
+    bool has_executable;
 } Graph;
 
 typedef struct Stream {
@@ -64,6 +88,10 @@ typedef struct Stream {
     bool has_worked;  // It has been given something other than events.
     Clock *tail;
     Graph *capture;
+    uint32_t branch; // Of that graph.
+    Clock *captured; // The nodes that its next one follows.
+    GPtrArray
+        *branches; // The streams that run the branches of its graphs: itself, and then others.
 } Stream;
 
 typedef enum {
@@ -79,6 +107,8 @@ struct Queue {
     GHashTable *thread_streams;
     GArray *objects;
     GQueue pending;
+    uint32_t graph_count;
+    GPtrArray *captures; // The graphs that are open.
     Clock *issued;
     Clock *seen;           // What the host has waited for.
     bool is_host_touching; // Work is being run because the host has touched memory that it may use.
@@ -88,14 +118,19 @@ struct Queue {
 // queue.c
 Queue *queue_new(void);
 Stream *queue_add_stream(Queue *queue, bool is_blocking);
-// Takes its own references to what `work` refers to.
+// Takes its own references to what `work` refers to. Only WORK_HOST_FREE has no stream.
 Status queue_submit(Device *device, Stream *stream, const Work *work);
 Work *work_copy(const Work *work);
+void queue_print_output(Device *device);
 // The clock that the next work in a stream would follow.
 void queue_join_predecessors(const Queue *queue, const Stream *stream, Clock *clock);
 bool queue_is_busy(const Queue *queue, const Clock *clock);
 void queue_run(Device *device, const Clock *clock);
-// Runs the work, and lets the host see its output and its faults.
+// Runs all the work on the device, and no more host functions than that takes.
+void queue_run_for_touch(Device *device);
+// Runs the work, and lets the host know that it is done, and of its faults.
+Status queue_finish(Device *device, const Clock *clock);
+// The same, and prints what kernels have printed.
 Status queue_wait(Device *device, const Clock *clock);
 
 // handles.c. A lookup that fails has rejected the call with STATUS_INVALID_HANDLE.
@@ -103,9 +138,30 @@ Status handle_give(Device *device, int argument, ObjectKind kind, void *object);
 void *handle_find(Device *device, uint64_t handle, ObjectKind kind);
 Status handle_destroy(Device *device, uint64_t handle, ObjectKind kind);
 Stream *handle_find_stream(Device *device, uint64_t handle);
+// Destroys those that belong to a context, which is all but graphs that are not instantiated.
+void handles_reset(Device *device);
 
-// graphs.c. Says whether a capture rules the current call out, and if so spoils that capture.
-bool capture_forbids(Device *device);
+// capture.c. A misuse rejects the call, and spoils the capture.
+Status capture_misuse(Device *device, Graph *graph, const char *detail, Status status);
+// For a call that a capture of this thread rules out; or any capture, if it waits for the device.
+Status capture_check_call(Device *device, bool waits_for_all);
+// For work in a stream, which must not be the default one if that has to wait for a capture.
+Status capture_check_stream(Device *device, const Stream *stream);
+// For a call that needs an event which was really recorded.
+Status capture_check_event(Device *device, const Event *event);
+Status capture_add(Stream *stream, const Work *work);
+// Where the stream or the event is in an open capture.
+Status capture_wait(Device *device, Stream *stream, const Event *event);
+void capture_close(Queue *queue, Graph *graph);
+
+// callbacks.c
+void callback_run(Device *device, const Work *work);
+
+// allocations.c. Prepares an allocation for a launch of its graph.
+void device_renew(Device *device, Allocation *allocation, Site *site);
+
+// registered.c. Call this after any work that may have touched registered memory.
+void registered_write_back(Device *device, const Work *work);
 
 // transfer.c
 void transfer_stage(Device *device, Copy *copy);

@@ -115,7 +115,7 @@ static bool has_real_problem(const Trace *trace)
     for (unsigned i = 0; i < trace->problems->len; i++) {
         ProblemKind kind = ((const Problem *)trace->problems->pdata[i])->kind;
         if (kind != PROBLEM_UNWRITTEN && kind != PROBLEM_IDLE_PARAMETER &&
-            kind != PROBLEM_HOST_OBJECT)
+            kind != PROBLEM_HOST_OBJECT && kind != PROBLEM_SYSTEM_ATOMIC)
             return true;
     }
     return false;
@@ -175,6 +175,7 @@ void results_at_exit(Device *device)
     for (unsigned i = 0; i < all->len && !device->sticky && !device->queue->fault; i++) {
         Allocation *allocation = all->pdata[i];
         if (allocation->is_freed || allocation->name || allocation->is_misfreed ||
+            allocation_is_unborn(allocation) ||
             (allocation->kind > MEMORY_PINNED && allocation->kind != MEMORY_HEAP))
             continue;
         Problem problem = {.kind = PROBLEM_LEAK,

@@ -20,9 +20,13 @@ typedef struct {
     Observer *observer;   // May be NULL.
     Queue *queue;
 
-    Site *site;          // The call being answered.
-    uint64_t gpu_result; // What a real GPU made of it.
-    Problem *problem;    // What has been found wrong with it.
+    Site *site;            // The call being answered.
+    uint64_t gpu_result;   // What a real GPU made of it.
+    Problem *problem;      // What has been found wrong with it.
+    uint64_t wanted_bytes; // How much memory it asks for.
+    bool is_in_host_function;
+    bool has_ended;  // The program has, or has to.
+    bool is_exiting; // Work is being run only to learn what it would do.
 
     Status sticky;
     GHashTable *last_errors; // By thread.
@@ -30,6 +34,7 @@ typedef struct {
     GHashTable *kernels;     // By host function, and by handle.
     GPtrArray *host_visible; // The live managed, pinned and registered allocations.
     uint64_t limits[LIMIT_COUNT];
+    bool is_limit_fixed[LIMIT_COUNT]; // A kernel that needs the resource has been launched.
     unsigned injectable_calls;
     uint64_t gpu_bytes; // Allocated on a real GPU.
 
@@ -37,6 +42,7 @@ typedef struct {
     GHashTable *guarded; // Allocations, and whether they are still wholly protected.
     unsigned single_steps;
     unsigned recent_single_steps;
+    unsigned recent_openings;
 
     // results.c
     GHashTable *idle_targets;
@@ -55,6 +61,14 @@ CALLS(X) // NOLINT(readability-redundant-declaration): several calls share a han
 #undef X
 #define HANDLER(name) \
     uint64_t handle_##name(Device *device G_GNUC_UNUSED, const uint64_t *argument G_GNUC_UNUSED)
+
+// serve.c. Has the program call a function, and serves it until that returns.
+void device_invoke(Device *device, Message request);
+
+// follow.c. Explains what a real GPU has made of the current call, whose CALL_ flags are given.
+void device_follow_gpu(Device *device, CallHandler *handler, unsigned flags);
+
+#define IN_HOST_FUNCTION "is called from a stream's host function, where CUDA allows no calls"
 
 // arguments.c
 
@@ -84,19 +98,31 @@ Status device_give_word(Device *device, int argument, uint64_t *value);
 void device_fetch_struct(Device *device, int stack_word, int argument, void *buffer, uint64_t size);
 
 // allocations.c
+// Records memory that is not the simulator's.
+Allocation *device_add_existing(Device *device, MemoryKind kind, uint64_t base, uint64_t size);
 void device_adopt(Device *device, Allocation *allocation);
 void device_free(Device *device, Allocation *allocation, Site *site);
 void device_free_all(Device *device);
+
+// limits.c
+void limits_reset(Device *device);
+void limits_note_launch(Device *device, const Kernel *kernel);
 
 // modules.c
 Allocation *device_find_variable(const Device *device, uint64_t placeholder);
 void device_reset_modules(Device *device);
 
-// guards.c: host access to managed and pinned memory that pending work may use.
+// guards.c: host access to managed, pinned and registered memory that pending work may use.
 void guards_raise(Device *device, Allocation *allocation);
 void guards_raise_all(Device *device);
 void guards_lower(Device *device);
-Resumption guards_fault(Device *device, uint64_t address, bool is_write);
+void guards_drop(Device *device, Allocation *allocation);
+// host_check(), which would take guarded bytes for bad ones.
+HostRange guards_check_host(Device *device, uint64_t address, uint64_t size, bool will_write);
+// Each returns RESUME_NEVER if the fault is not a guard's. The flags are FaultFlags.
+Resumption guards_fault(Device *device, uint64_t address, unsigned flags);
+Resumption guards_poison_fault(Device *device, uint64_t address, uint64_t size, unsigned flags);
+Resumption guards_before_free(Device *device, uint64_t address, uint64_t size);
 
 // results.c: whether what kernels compute finds its way to the host.
 void results_before_launch(Device *device, Launch *launch);

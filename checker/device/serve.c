@@ -1,7 +1,7 @@
 // The loop that answers the shim, and the rules that hold for every call.
 #include "checker/device/queue.h"
 
-enum { CALL_STEPS = 2000, DEFAULT_STACK_BYTES = 1024, DEFAULT_PRINTF_BYTES = 1 << 20 };
+enum { CALL_STEPS = 2000 };
 
 static const struct {
     CallHandler *handler;
@@ -38,8 +38,13 @@ HANDLER(accept)
 
 HANDLER(reset)
 {
-    if (device->simulator)
+    if (device->simulator) {
         queue_wait(device, device->queue->issued);
+        limits_reset(device);
+    }
+    while (device->queue->captures->len > 0)
+        capture_close(device->queue, device->queue->captures->pdata[0]);
+    handles_reset(device);
     device_free_all(device);
     device_reset_modules(device);
     // As NVIDIA documents, a process whose kernel has crashed cannot use the GPU again.
@@ -47,64 +52,17 @@ HANDLER(reset)
     return STATUS_SUCCESS;
 }
 
-// The ranges are CUDA's own groups: the driver, images and contexts, the system, and permissions.
-static bool is_machine_trouble(Status status)
-{
-    static const Status ranges[][2] = {{STATUS_INITIALISATION, STATUS_INITIALISATION},
-                                       {STATUS_STUB_LIBRARY, STATUS_NEWER_DRIVER},
-                                       {STATUS_DEVICES_UNAVAILABLE, STATUS_DEVICES_UNAVAILABLE},
-                                       {STATUS_NO_DEVICE, STATUS_NO_DEVICE},
-                                       {102, 103},
-                                       {127, 399},
-                                       {800, 899},
-                                       {STATUS_UNKNOWN, STATUS_UNKNOWN}};
-    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
-        if (status >= ranges[i][0] && status <= ranges[i][1])
-            return true;
-    return false;
-}
-
-static bool is_kernel_fault(Status status)
-{
-    return status == STATUS_ILLEGAL_ADDRESS || status == STATUS_ASSERT ||
-           (status > STATUS_NOT_REGISTERED && status <= STATUS_LAUNCH_FAILURE);
-}
-
-// The rules may find a reason for the GPU's answer, but do not change it.
-static uint64_t follow_gpu(Device *device)
-{
-    Call call = device->site->call;
-    Status status =
-        calls[call].flags & CALL_NO_STATUS ? STATUS_SUCCESS : (Status)device->gpu_result;
-    bool is_allocation =
-        calls[call].handler == handle_malloc || calls[call].handler == handle_malloc_pitch ||
-        calls[call].handler == handle_malloc_managed || calls[call].handler == handle_malloc_host;
-    // The program may have asked for too much; otherwise the card is full of other people's work.
-    bool is_greedy =
-        is_allocation && device->site->argument[1] >
-                             DEVICE_MEMORY_BYTES - MIN(device->gpu_bytes, DEVICE_MEMORY_BYTES);
-    if (!device->sticky &&
-        (is_machine_trouble(status) || (status == STATUS_OUT_OF_MEMORY && !is_greedy))) {
-        device->trace->gpu_trouble = status;
-    } else if (is_kernel_fault(status) && !device->sticky) {
-        device_misuse(device, "finds that an earlier kernel has crashed", status);
-        device->sticky = status;
-    } else if (calls[call].flags & CALL_ON_GPU && !is_kernel_fault(status)) {
-        calls[call].handler(device, device->site->argument);
-    }
-    return device->gpu_result;
-}
-
 static uint64_t simulate(Device *device)
 {
     Call call = device->site->call;
     simulator_spend(device->simulator, CALL_STEPS);
+    if (device->is_in_host_function && !(calls[call].flags & (CALL_NO_STATUS | CALL_ANYWHERE)))
+        return device_misuse(device, IN_HOST_FUNCTION, STATUS_NOT_PERMITTED);
     if (calls[call].flags & CALL_STICKY && device->sticky)
         return device->sticky;
-    if (calls[call].flags & CALL_NO_CAPTURE && capture_forbids(device))
-        return device_misuse(device, "cannot be called while a stream is being captured",
-                             STATUS_CAPTURE_UNSUPPORTED);
-    return calls[call].handler(device, device->site->argument);
+    Status status =
+        calls[call].flags & CALL_NO_CAPTURE ? capture_check_call(device, false) : STATUS_SUCCESS;
+    return status ? status : calls[call].handler(device, device->site->argument);
 }
 
 static uint64_t answer_call(Device *device)
@@ -112,7 +70,9 @@ static uint64_t answer_call(Device *device)
     Call call = device->site->call;
     device->problem = NULL;
     trace_use(device->trace, call, device->site);
-    uint64_t result = device->simulator ? simulate(device) : follow_gpu(device);
+    if (!device->simulator)
+        device_follow_gpu(device, calls[call].handler, calls[call].flags);
+    uint64_t result = device->simulator ? simulate(device) : device->gpu_result;
     Status status = (Status)result;
     if (calls[call].flags & CALL_NO_STATUS || status == STATUS_SUCCESS ||
         status == STATUS_NOT_READY)
@@ -174,6 +134,8 @@ static bool answer_site(Device *device, const Message *message, void *payload)
     g_autoptr(Site) site = site_new(message, payload);
     if (!site)
         return false;
+    if (device->is_in_host_function) // A GPU runs it on a thread of the driver's.
+        site->thread = 0;
     site_replace(&device->site, site);
     device->gpu_result = message->word[1];
     bool is_call = message->kind == MESSAGE_CALL;
@@ -187,7 +149,7 @@ static bool answer_site(Device *device, const Message *message, void *payload)
                                    ? (Status)result
                                    : STATUS_SUCCESS))
         return false;
-    if (is_call && is_stopped(device))
+    if (device->has_ended || (is_call && is_stopped(device)))
         return false;
     host_return(device->host, result);
     return is_call || result != RESUME_NEVER;
@@ -226,6 +188,7 @@ static bool answer(Device *device, const Message *message, char *payload)
         trace_refuse(device->trace, "`%s`", text);
     if (message->kind == MESSAGE_EXIT) {
         device->trace->farewell = *message;
+        device->is_exiting = true;
         results_at_exit(device);
         if (device->observer)
             device->observer->after(device->observer, NULL, NULL, STATUS_SUCCESS);
@@ -239,6 +202,28 @@ static bool answer(Device *device, const Message *message, char *payload)
         return false;
     host_return(device->host, device->trace->watches_host_heap);
     return true;
+}
+
+void device_invoke(Device *device, Message request)
+{
+    g_autoptr(Site) site = site_ref(device->site);
+    Problem *problem = device->problem;
+    host_request(device->host, request, NULL, 0);
+    device->is_in_host_function = true;
+    for (Message message; !device->has_ended;) {
+        char *payload = host_receive(device->host, &message);
+        if (payload && message.kind == MESSAGE_ANSWER) {
+            g_free(payload);
+            break;
+        }
+        if (!payload || !answer(device, &message, payload)) {
+            device->has_ended = true;
+            host_hang_up(device->host);
+        }
+    }
+    device->is_in_host_function = false;
+    device->problem = problem;
+    site_replace(&device->site, site);
 }
 
 void device_serve(Trace *trace, Host *host, const Build *build, Simulator *simulator,
@@ -256,9 +241,9 @@ void device_serve(Trace *trace, Host *host, const Build *build, Simulator *simul
                        .kernels = g_hash_table_new(NULL, NULL),
                        .host_visible = g_ptr_array_new(),
                        .guarded = g_hash_table_new(NULL, NULL),
-                       .idle_targets = g_hash_table_new(NULL, NULL),
-                       .limits = {DEFAULT_STACK_BYTES, DEFAULT_PRINTF_BYTES,
-                                  simulator ? simulator->heap_limit : 0}};
+                       .idle_targets = g_hash_table_new(NULL, NULL)};
+    if (simulator)
+        limits_reset(device);
     Message message;
     for (char *payload = NULL;
          (payload = host_receive(host, &message)) && answer(device, &message, payload);) {

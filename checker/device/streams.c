@@ -1,14 +1,15 @@
 // Streams, events and synchronisation.
 #include "checker/device/queue.h"
 
-enum { STREAM_NON_BLOCKING = 1, EVENT_DISABLE_TIMING = 2, EVENT_FLAGS = 7 };
+enum { STREAM_NON_BLOCKING = 1, EVENT_DISABLE_TIMING = 2, EVENT_FLAGS = 7, EVENT_EXTERNAL = 1 };
 
 // Event times count steps, so that they are the same in every run. They say nothing of a real GPU.
 static const float milliseconds_per_step = 1e-6F;
 
 HANDLER(synchronise)
 {
-    return queue_wait(device, device->queue->issued);
+    Status status = capture_check_call(device, true);
+    return status ? status : queue_wait(device, device->queue->issued);
 }
 
 HANDLER(stream_create)
@@ -21,14 +22,20 @@ HANDLER(stream_create)
 
 HANDLER(stream_destroy)
 {
-    return handle_destroy(device, argument[0], OBJECT_STREAM);
+    const Stream *stream = handle_find(device, argument[0], OBJECT_STREAM);
+    if (stream && stream->capture && stream->branch == 0)
+        capture_close(device->queue, stream->capture);
+    return stream ? handle_destroy(device, argument[0], OBJECT_STREAM) : STATUS_INVALID_HANDLE;
 }
 
-// The first poll of busy work finds it not ready, and lets it run.
+// The first poll of busy work finds it not ready, and lets it run. No poll prints a kernel's
+// output.
 static Status await(Device *device, const Clock *clock, bool is_poll)
 {
-    if (!is_poll || !queue_is_busy(device->queue, clock))
+    if (!is_poll)
         return queue_wait(device, clock);
+    if (!queue_is_busy(device->queue, clock))
+        return queue_finish(device, clock);
     queue_run(device, clock);
     return STATUS_NOT_READY;
 }
@@ -38,11 +45,9 @@ HANDLER(stream_synchronise)
     Stream *stream = handle_find_stream(device, argument[0]);
     if (!stream)
         return STATUS_INVALID_HANDLE;
-    if (stream->capture) {
-        stream->capture->is_invalid = true;
-        return device_misuse(device, "waits for a stream that is being captured",
-                             STATUS_CAPTURE_UNSUPPORTED);
-    }
+    if (stream->capture)
+        return capture_misuse(device, stream->capture, "waits for a stream that is being captured",
+                              STATUS_CAPTURE_UNSUPPORTED);
     g_autoptr(GArray) clock = g_array_copy(stream->tail);
     if (stream->number == 0)
         queue_join_predecessors(device->queue, stream, clock);
@@ -52,24 +57,21 @@ HANDLER(stream_synchronise)
 HANDLER(stream_wait)
 {
     Stream *stream = handle_find_stream(device, argument[0]);
-    const Event *event = stream ? handle_find(device, argument[1], OBJECT_EVENT) : NULL;
+    Event *event = stream ? handle_find(device, argument[1], OBJECT_EVENT) : NULL;
     if (!event)
         return STATUS_INVALID_HANDLE;
     if (event->follows && event->follows != stream)
         trace_use(device->trace, FEATURE_EVENT_WAITS, device->site);
-    if (event->capture && event->capture->origin)
-        stream->capture = event->capture;
-    else if (event->after)
+    if (stream->capture && (uint32_t)argument[2] & EVENT_EXTERNAL)
+        return capture_add(stream,
+                           &(Work){.kind = WORK_WAIT, .site = device->site, .event = event});
+    if (event->capture && !event->capture->is_open)
+        return capture_check_event(device, event);
+    if (event->capture || stream->capture)
+        return capture_wait(device, stream, event);
+    if (event->after)
         clock_join(stream->tail, event->after);
     return STATUS_SUCCESS;
-}
-
-HANDLER(host_function)
-{
-    Stream *stream = handle_find_stream(device, argument[0]);
-    return stream ? queue_submit(device, stream,
-                                 &(Work){.kind = WORK_HOST_FUNCTION, .site = device->site})
-                  : STATUS_INVALID_HANDLE;
 }
 
 HANDLER(event_create)
@@ -103,15 +105,19 @@ HANDLER(event_record)
     Stream *stream = event ? handle_find_stream(device, argument[1]) : NULL;
     if (!stream)
         return STATUS_INVALID_HANDLE;
-    event->capture = stream->capture;
+    bool is_external = device->site->call == CALL_cudaEventRecordWithFlags &&
+                       (uint32_t)argument[2] & EVENT_EXTERNAL;
+    if (is_external && !stream->capture)
+        return device_misuse(device, "is given `cudaEventRecordExternal` outside a capture",
+                             STATUS_ILLEGAL_STATE);
     event->follows = follows_work(device->queue, stream) ? stream : NULL;
-    if (stream->capture)
-        return STATUS_SUCCESS;
-    Status status = queue_submit(device, stream,
-                                 &(Work){.kind = WORK_EVENT, .site = device->site, .event = event});
-    g_clear_pointer(&event->after, g_array_unref);
-    event->after = g_array_copy(stream->tail);
-    return status;
+    if (is_external || !stream->capture)
+        return queue_submit(device, stream,
+                            &(Work){.kind = WORK_EVENT, .site = device->site, .event = event});
+    event->capture = stream->capture;
+    g_clear_pointer(&event->captured, g_array_unref);
+    event->captured = g_array_copy(stream->captured);
+    return stream->capture->is_invalid ? STATUS_CAPTURE_INVALIDATED : STATUS_SUCCESS;
 }
 
 HANDLER(event_synchronise)
@@ -119,8 +125,11 @@ HANDLER(event_synchronise)
     const Event *event = handle_find(device, argument[0], OBJECT_EVENT);
     if (!event)
         return STATUS_INVALID_HANDLE;
-    return event->after ? await(device, event->after, device->site->call == CALL_cudaEventQuery)
-                        : STATUS_SUCCESS;
+    Status status = capture_check_event(device, event);
+    status = status ? status : capture_check_call(device, false);
+    return status || !event->after
+               ? status
+               : await(device, event->after, device->site->call == CALL_cudaEventQuery);
 }
 
 HANDLER(event_elapsed)
@@ -131,6 +140,8 @@ HANDLER(event_elapsed)
     const Event *stop = start ? handle_find(device, argument[2], OBJECT_EVENT) : NULL;
     if (!stop)
         return STATUS_INVALID_HANDLE;
+    if (start->capture || stop->capture)
+        return capture_check_event(device, start->capture ? start : stop);
     if (!start->after || !stop->after)
         return device_misuse(device, "is given an event that was never recorded",
                              STATUS_INVALID_HANDLE);

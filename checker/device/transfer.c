@@ -135,8 +135,8 @@ void transfer_run(Device *device, const Work *work)
     }
     if (!work->copy.staged && copy.height * copy.depth > 1)
         transfer_stage(device, &copy);
-    bool is_on_device[] = {copy.to.allocation && copy.to.allocation->kind != MEMORY_PINNED,
-                           copy.from.allocation && copy.from.allocation->kind != MEMORY_PINNED};
+    bool is_on_device[] = {copy.to.allocation && !allocation_is_pinned(copy.to.allocation),
+                           copy.from.allocation && !allocation_is_pinned(copy.from.allocation)};
     if (!copy.is_fill && is_on_device[0] != is_on_device[1]) {
         device->trace->copies++;
         device->trace->copied_bytes += copy.width * copy.height * copy.depth;

@@ -49,6 +49,29 @@ Finding *describe_launch_shape(Diagnosis *diagnosis, const Problem *problem)
     return finding;
 }
 
+Finding *describe_heap_in_call(Diagnosis *diagnosis, const Problem *problem)
+{
+    const Site *site = problem->actor.site;
+    Finding *finding = blame(
+        diagnosis, FINDING_FAILED_CALL, &problem->actor,
+        say("%s is given %s, which a kernel allocated%s. Only kernels may use the device heap.",
+            say_call(site), say_name(name_argument(diagnosis, site, problem->argument), "memory"),
+            problem->status ? say(", and fails with `%s`", status_name(problem->status)) : ""));
+    relate(finding, place_line(diagnosis, problem->allocation->declared),
+           "the kernel allocates it here");
+    return finding;
+}
+
+// What the other call of a misuse has to do with it.
+static const char *say_lead(const Problem *problem)
+{
+    const Site *site = problem->other.site;
+    return problem->status == STATUS_CAPTURE_UNJOINED  ? "nothing waits for this work"
+           : site->call == CALL_cudaStreamBeginCapture ? "the capture begins here"
+           : site->call == CALL_cudaMallocAsync        ? "the graph allocates it here"
+                                                       : "it is destroyed here";
+}
+
 // A call that fails through no misuse is a mistake only if the program pays no heed.
 Finding *describe_failed_call(Diagnosis *diagnosis, const Problem *problem)
 {
@@ -58,12 +81,15 @@ Finding *describe_failed_call(Diagnosis *diagnosis, const Problem *problem)
         Finding *finding =
             blame(diagnosis, FINDING_FAILED_CALL, &problem->actor,
                   say("%s %s, and fails with `%s`.", say_call(site), problem->detail, status));
-        relate_site(diagnosis, finding, problem->other.site, "it is destroyed here");
+        if (problem->other.site)
+            relate_site(diagnosis, finding, problem->other.site, say_lead(problem));
         return finding;
     }
     // A program may test the pointer and not the status. Where an allocation was made to fail, what
     // the program does next is judged, and shows whether it looked.
+    // A spoilt capture is an echo of the call that spoilt it.
     if (problem->was_noticed ||
+        (problem->status == STATUS_CAPTURE_INVALIDATED && diagnosis->trace->has_failed_call) ||
         (problem->status == STATUS_OUT_OF_MEMORY && site == diagnosis->trace->injected) ||
         !sources_drops_result(diagnosis->sources, diagnose_line(diagnosis, site),
                               call_name(site->call)))

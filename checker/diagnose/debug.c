@@ -19,8 +19,9 @@ struct Debug {
 
 // What is known of one address in the code.
 typedef struct {
-    SourceLine line; // Its file is NULL unless it is the user's.
-    bool is_stub;    // nvcc wrote it, to launch a kernel.
+    SourceLine line;  // Its file is NULL unless it is the user's.
+    const char *path; // Of any source or header.
+    bool is_stub;     // nvcc wrote it, to launch a kernel.
     Dwarf_Die *unit;
     Dwarf_Addr bias;
 } Point;
@@ -77,6 +78,7 @@ static const Point *find_point(Debug *debug, uint64_t pc)
         return point;
     const char *symbol = mangled_symbol(debug, pc);
     const char *path = dwfl_lineinfo(row, NULL, &point->line.line, NULL, NULL, NULL);
+    point->path = path;
     point->line.file = path ? build_shown_name(debug->build, path) : NULL;
     point->is_stub = symbol && strstr(symbol, "__device_stub_");
     point->unit = dwfl_module_addrdie(module, pc, &point->bias);
@@ -106,6 +108,16 @@ const GArray *debug_lines(Debug *debug, const Site *site)
     }
     g_hash_table_insert(debug->lines, key, lines);
     return lines;
+}
+
+bool debug_is_in_header(Debug *debug, const Site *site, const char *word)
+{
+    for (unsigned i = 0; i < site->header->frame_count && !user_point(debug, site, i); i++) {
+        const char *path = find_point(debug, site->frames[i].pc)->path;
+        if (path && strstr(path, word))
+            return true;
+    }
+    return false;
 }
 
 typedef struct {

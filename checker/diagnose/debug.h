@@ -24,6 +24,9 @@ Debug *debug_new(const Trace *trace, const Build *build);
 // The user's lines on a stack, innermost first. The result lasts as long as `debug`.
 const GArray *debug_lines(Debug *debug, const Site *site);
 
+// Whether a stack has left the user's code for a header whose path has a word.
+bool debug_is_in_header(Debug *debug, const Site *site, const char *word);
+
 // The variables of the user's frames, innermost first, and then the globals.
 GArray *debug_variables(Debug *debug, const Site *site);
 

@@ -103,6 +103,21 @@ Finding *describe_host_bounds(Diagnosis *diagnosis, const Problem *problem)
     return finding;
 }
 
+Finding *describe_lost_registration(Diagnosis *diagnosis, const Problem *problem)
+{
+    const Launch *launch = problem->other.launch;
+    Name name = name_allocation(diagnosis, problem->actor.site, problem->allocation);
+    const char *what = say_name(name, "host memory");
+    Finding *finding = blame(
+        diagnosis, FINDING_USE_AFTER_FREE, &problem->actor,
+        say("%s uses %s, which is still registered but has been freed.",
+            launch ? say("`%s`", launch->kernel->name) : say_call(problem->actor.site), what));
+    relate_site(diagnosis, finding, problem->allocation->allocated,
+                say("%s is registered here", what));
+    relate_host_free(diagnosis, finding, name, finding->line);
+    return finding;
+}
+
 Finding *describe_misaligned(Diagnosis *diagnosis, const Problem *problem)
 {
     const char *what = say_allocation(diagnosis, problem->actor.site, problem->allocation);
@@ -137,7 +152,8 @@ static const char *say_origin(const Allocation *allocation)
         return "host memory that CUDA did not allocate";
     if (allocation->name)
         return "a variable, not an allocation";
-    return allocation->kind == MEMORY_HEAP ? "memory that a kernel allocated"
+    return allocation->kind == MEMORY_HEAP         ? "memory that a kernel allocated"
+           : allocation->kind == MEMORY_REGISTERED ? "host memory that is only registered"
            : allocation->kind == MEMORY_PINNED
                ? "pinned host memory"
                : say("memory from %s",

@@ -5,8 +5,11 @@
 
 static const char *verb(const Actor *actor)
 {
-    bool is_free = !actor->launch && actor->site && actor->site->call == CALL_cudaFreeAsync;
-    return is_free ? "frees" : actor->is_write ? "writes" : "reads";
+    Call call = !actor->launch && actor->site ? actor->site->call : CALL_NONE;
+    if (call == CALL_cudaFreeAsync ||
+        (actor->site && g_str_equal(actor->site->header->cause, CAUSE_FREE)))
+        return "frees";
+    return call == CALL_cudaMallocAsync ? "allocates" : actor->is_write ? "writes" : "reads";
 }
 
 static const char *say_target(Diagnosis *diagnosis, const Problem *problem)
@@ -23,21 +26,70 @@ static const char *say_target(Diagnosis *diagnosis, const Problem *problem)
                                                    : what;
 }
 
+static const char *say_why_unordered(const Problem *problem, bool is_host)
+{
+    const Site *site = problem->actor.site;
+    const Site *other = problem->other.site;
+    if (problem->detail)
+        return problem->detail;
+    if (is_host)
+        return "The host has not waited for that to finish.";
+    if (site->graph && site->graph == other->graph)
+        return "They are on different branches of a graph, and neither waits for the other.";
+    if (problem->is_early && other->call != CALL_cudaMallocAsync)
+        return "A copy from pageable memory can return before its bytes arrive, and a non-blocking "
+               "stream does not wait for them.";
+    if (problem->is_early && allocation_is_unborn(problem->allocation))
+        return "That call was captured, and its graph has not been launched.";
+    return "They are in different streams, and nothing makes one wait for the other.";
+}
+
 static Finding *describe_unordered_work(Diagnosis *diagnosis, const Problem *problem)
 {
     const Actor *actor = &problem->actor;
     const Actor *other = &problem->other;
     const char *work = other->launch ? say("`%s`", other->launch->kernel->name) : say_actor(other);
+    const char *whole = say_allocation(diagnosis, actor->site, problem->allocation);
     bool is_host = !actor->launch && actor->site->call == CALL_NONE;
-    Finding *finding = blame(
-        diagnosis, is_host ? FINDING_MISSING_SYNCHRONISATION : FINDING_STREAM_RACE, actor,
-        say("%s %s %s, which %s %s. %s", say_actor(actor), verb(actor),
-            say_target(diagnosis, problem), work, verb(other),
-            is_host ? "The host has not waited for that to finish."
-                    : "They are in different streams, and nothing makes one wait for the other."));
+    Finding *finding =
+        !actor->launch && actor->site->call == CALL_cudaFree
+            ? blame(diagnosis, FINDING_USE_AFTER_FREE, actor,
+                    say("`cudaFree` frees %s while %s may still be using it. It does not wait for "
+                        "the GPU when the memory came from `cudaMallocAsync`.",
+                        whole, work))
+            : blame(diagnosis, is_host ? FINDING_MISSING_SYNCHRONISATION : FINDING_STREAM_RACE,
+                    actor,
+                    say("%s %s %s, which %s %s. %s", say_actor(actor), verb(actor),
+                        g_str_equal(verb(actor), "frees") ? whole : say_target(diagnosis, problem),
+                        work, verb(other), say_why_unordered(problem, is_host)));
     relate(finding, actor_line(diagnosis, other), say("%s %s it here", work, verb(other)));
     relate_callers(diagnosis, finding, other);
     return finding;
+}
+
+// An atomic load or store is an ordinary instruction, so only the source can tell.
+static bool is_host_atomic(Diagnosis *diagnosis, const Actor *actor)
+{
+    SourceLine at = actor_line(diagnosis, actor);
+    return actor->is_atomic || debug_is_in_header(diagnosis->debug, actor->site, "atomic") ||
+           sources_find(diagnosis->sources, at, at.line,
+                            "\\b(?:__atomic_|__sync_|atomic_)\\w+\\s*\\(|\\bvolatile\\b").line;
+}
+
+// A plain read that an atomic follows is the peek before a compare-and-swap.
+Finding *describe_system_atomic(Diagnosis *diagnosis, const Problem *problem)
+{
+    const GPtrArray *problems = diagnosis->trace->problems;
+    for (unsigned i = 0; i < problems->len; i++) {
+        const Problem *later = problems->pdata[i];
+        bool excuses = later == problem ||
+                       (!problem->actor.is_write && later->kind == problem->kind &&
+                        later->allocation == problem->allocation && later->actor.is_write &&
+                        later->actor.site->serial > problem->actor.site->serial);
+        if (excuses && is_host_atomic(diagnosis, &later->actor))
+            return NULL;
+    }
+    return describe_race(diagnosis, problem);
 }
 
 Finding *describe_race(Diagnosis *diagnosis, const Problem *problem)

@@ -88,15 +88,15 @@ Describer describe_pointer, describe_host_access, describe_bad_function, describ
     describe_idle_parameter;
 // memory.c
 Describer describe_overrun, describe_host_bounds, describe_misaligned, describe_pitch,
-    describe_free, describe_leak, describe_host_leak;
+    describe_free, describe_leak, describe_host_leak, describe_lost_registration;
 // values.c
 Describer describe_unwritten;
 // calls.c
 Describer describe_direction, describe_overlap, describe_symbol, describe_launch_shape,
-    describe_failed_call, describe_result_unused, describe_output_lost;
+    describe_failed_call, describe_result_unused, describe_output_lost, describe_heap_in_call;
 // threads.c
 Describer describe_race, describe_barrier, describe_skipped_barrier, describe_mask,
-    describe_deadlock;
+    describe_deadlock, describe_system_atomic;
 // stops.c
 Describer describe_kernel_stop, describe_endless_kernel, describe_too_much_work, describe_signal,
     describe_memory_limit;

@@ -65,6 +65,7 @@ static GStrv make_environment(const RunSetup *setup)
         "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:symbolize=0:"
         "verify_asan_link_order=0:allocator_may_return_null=1:malloc_context_size=0:detect_odr_"
         "violation=0:"
+        "halt_on_error=0:suppress_equal_pcs=0:print_legend=0:print_summary=0:"
         "max_malloc_fill_size=%d:malloc_fill_byte=%d:protect_shadow_gap=%d:hard_rss_limit_mb=%u",
         1 << 26, fill_byte(setup->fill, SOURCE_HOST), !setup->is_on_gpu,
         setup->limits.memory_mib + (setup->is_on_gpu ? GPU_EXTRA_MIB : 0));

@@ -58,21 +58,25 @@ static void on_signal(int signal, siginfo_t *info, void *context)
         allow_one_access(message.word[2], context);
 }
 
-static void on_sanitizer_error(void)
+// AddressSanitizer carries on after a report, unless this ends the program.
+static void on_sanitizer_error(const char *report __attribute__((unused)))
 {
+    if (link_is_exchanging()) // The shim's own frames may lie where registered memory once did.
+        return;
+    char *address = __asan_get_report_address();
+    size_t size = __asan_get_report_access_size();
+    uint64_t flags = __asan_get_report_access_type() ? FAULT_WRITES : 0;
+    if (size > 1 && !__asan_region_is_poisoned(address - 1, 1))
+        flags |= FAULT_MAY_START_EARLIER;
     Message message = {.kind = MESSAGE_FAULT,
-                       .word = {FAULT_SANITIZER, 0, (uint64_t)__asan_get_report_address(),
-                                __asan_get_report_access_size(),
-                                (uint64_t)__asan_get_report_access_type()}};
-    stack_exchange(message, __asan_get_report_description());
-    stop(SIGABRT);
+                       .word = {FAULT_SANITIZER, 0, (uint64_t)address, size, flags}};
+    if (stack_exchange(message, __asan_get_report_description()) == RESUME_NEVER)
+        stop(SIGABRT);
 }
 
 // Other than an error, only its limit on memory makes AddressSanitizer end the program.
 static void on_sanitizer_death(void)
 {
-    if (__asan_report_present())
-        on_sanitizer_error();
     stack_exchange((Message){.kind = MESSAGE_FAULT, .word = {FAULT_MEMORY}}, "");
     link_die(SIGKILL);
 }
@@ -88,6 +92,8 @@ void faults_install(void)
         sigaction(signals[i], &action, NULL);
     if (__sanitizer_set_report_fd) // The monitor tells the story instead.
         __sanitizer_set_report_fd((void *)(long)open("/dev/null", O_WRONLY | O_CLOEXEC));
+    if (__asan_set_error_report_callback)
+        __asan_set_error_report_callback(on_sanitizer_error);
     if (__sanitizer_set_death_callback)
         __sanitizer_set_death_callback(on_sanitizer_death);
 }

@@ -12,7 +12,7 @@
 
 int link_socket = LINK_FD;
 
-// It is recursive because a host function that the monitor invokes may fault.
+// It is recursive because a host function that the monitor invokes may fault, or make a call.
 static pthread_mutex_t floor_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local volatile sig_atomic_t is_exchanging;
 static _Thread_local volatile sig_atomic_t postponed_signal;
@@ -63,7 +63,9 @@ uint64_t link_exchange(struct iovec *parts, size_t count)
             obey_hangup();
         if (request.kind == MESSAGE_RETURN)
             break;
+        is_exchanging = request.kind != MESSAGE_INVOKE;
         request_serve(&request);
+        is_exchanging = 1;
     }
 
     pthread_mutex_unlock(&floor_lock);
@@ -86,6 +88,11 @@ uint64_t link_tell(Message message, const char *text)
 bool link_greet(void)
 {
     return link_tell((Message){.kind = MESSAGE_OBJECT, .word = {_r_debug.r_map->l_addr}}, "");
+}
+
+bool link_is_exchanging(void)
+{
+    return is_exchanging;
 }
 
 bool link_postpone(int signal)

@@ -8,11 +8,23 @@
 #if defined(__x86_64__)
 enum { TRAP_FLAG = 0x100 };
 
+// It has a lock prefix, or is an exchange, which needs none.
+static bool is_atomic(const uint8_t *code)
+{
+    enum { LOCK = 0xf0, OPERAND_SIZE = 0x66, REX = 0x40, EXCHANGE = 0x86 };
+    if (!probe_memory((uint64_t)code, 3, false))
+        return false;
+    code += *code == OPERAND_SIZE;
+    code += (*code & 0xf0) == REX;
+    return *code == LOCK || (*code & ~1) == EXCHANGE;
+}
+
 void processor_describe_access(Message *message, const siginfo_t *info, ucontext_t *context)
 {
     const greg_t *registers = context->uc_mcontext.gregs;
     message->word[2] = (uint64_t)info->si_addr;
-    message->word[4] = (registers[REG_ERR] & 2) != 0;
+    message->word[4] = (registers[REG_ERR] & 2 ? FAULT_WRITES : 0) |
+                       (is_atomic((const uint8_t *)registers[REG_RIP]) ? FAULT_IS_ATOMIC : 0);
     if (info->si_code != SI_KERNEL)
         return;
     // The processor does not report an address outside the address space.
@@ -56,7 +68,7 @@ void processor_describe_access(Message *message, const siginfo_t *info, ucontext
     if (copy && machine->pc == (uint64_t)copy) // The instruction has reached a second page.
         machine->pc = original;
     message->word[2] = (uint64_t)info->si_addr;
-    message->word[4] = is_write(machine);
+    message->word[4] = is_write(machine) ? FAULT_WRITES : 0;
     // The processor drops an address's top byte, so look at the register that it came from.
     unsigned base =
         machine->pc != message->word[2] && probe_memory(machine->pc, sizeof *copy, false)

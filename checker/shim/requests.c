@@ -26,6 +26,21 @@ static void pass_payload(uint64_t size, FILE *stream)
     }
 }
 
+// Bytes that stay as they are must not be stored, since another thread may be using them.
+static void patch(uint64_t address, uint64_t size)
+{
+    uint8_t flips[4096];
+    bool is_writable = probe_memory(address, size, true);
+    for (uint64_t done = 0; done < size; done += sizeof flips) {
+        size_t count = size - done < sizeof flips ? size - done : sizeof flips;
+        if (!wire_receive(link_socket, flips, count))
+            link_die(SIGKILL);
+        for (size_t i = 0; is_writable && i < count; i++)
+            if (flips[i])
+                ((volatile uint8_t *)address)[done + i] ^= flips[i];
+    }
+}
+
 static bool is_unwritten(uint64_t address)
 {
     typedef uint32_t __attribute__((aligned(1))) Word;
@@ -98,6 +113,12 @@ void request_serve(const Message *request)
             wire_receive(link_socket, address, request->size);
         else
             pass_payload(request->size, NULL);
+        break;
+    case MESSAGE_PATCH:
+        patch(word[0], request->size);
+        break;
+    case MESSAGE_POISON:
+        poison_set(address, word[1], word[2]);
         break;
     case MESSAGE_MAP:
         map(word[0], word[1]);

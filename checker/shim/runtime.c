@@ -58,6 +58,17 @@ void cufix_refuse(const char *name)
     link_die(SIGKILL);
 }
 
+// The program can wait for a host function without a call. It can also spin on a static variable
+// that it has registered, since the compiler checks no access to one at a fixed offset.
+static bool may_be_awaited_unseen(Call call)
+{
+    static _Atomic bool has_registered;
+    if (call == CALL_cudaHostRegister)
+        has_registered = true;
+    return has_registered || call == CALL_cudaLaunchHostFunc ||
+           call == CALL_cudaStreamAddCallback || call == CALL_cudaGraphLaunch;
+}
+
 static uint64_t handle(Call call, const char *name, const uint64_t *word)
 {
     static RuntimeFunction *real[CALL_COUNT];
@@ -67,8 +78,7 @@ static uint64_t handle(Call call, const char *name, const uint64_t *word)
         announce_object((void *)word[0]);
     if (!is_forwarding) {
         uint64_t result = stack_exchange(message, "");
-        idle_note_call(call == CALL_cudaLaunchHostFunc || call == CALL_cudaStreamAddCallback ||
-                       call == CALL_cudaGraphLaunch);
+        idle_note_call(may_be_awaited_unseen(call));
         return result;
     }
 

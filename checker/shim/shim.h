@@ -16,9 +16,12 @@
 #define SANITIZER __attribute__((weak, visibility("default")))
 SANITIZER void *__asan_region_is_poisoned(void *start, size_t size);
 SANITIZER void __asan_poison_memory_region(const void *start, size_t size);
+SANITIZER void __asan_unpoison_memory_region(const void *start, size_t size);
+SANITIZER void __asan_set_error_report_callback(void (*callback)(const char *));
+SANITIZER int __sanitizer_get_ownership(const volatile void *block);
+SANITIZER size_t __sanitizer_get_allocated_size(const volatile void *block);
 SANITIZER const char *__asan_locate_address(void *address, char *name, size_t name_size,
                                             void **start, size_t *size);
-SANITIZER int __asan_report_present(void);
 SANITIZER void *__asan_get_report_address(void);
 SANITIZER size_t __asan_get_report_access_size(void);
 SANITIZER int __asan_get_report_access_type(void);
@@ -41,6 +44,8 @@ uint64_t link_exchange(struct iovec *parts, size_t count);
 uint64_t link_tell(Message message, const char *text);
 // Begins a run, and says whether the monitor wants the host's heap watched.
 bool link_greet(void);
+// Whether this thread is in the middle of an exchange, and not in a host function that it invoked.
+bool link_is_exchanging(void);
 // Holds a signal back if this thread is in the middle of an exchange, and says whether it did.
 bool link_postpone(int signal);
 _Noreturn void link_die(int number);
@@ -57,6 +62,9 @@ uint64_t stack_exchange(Message message, const char *cause);
 
 // faults.c
 void faults_install(void);
+
+// poison.c: guards registered memory, or stops guarding it.
+void poison_set(void *start, size_t size, bool is_poisoned);
 
 // heap.c: the report is of the blocks that were allocated since the watch began, and never freed.
 void heap_watch(void);

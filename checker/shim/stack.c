@@ -19,6 +19,9 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
 {
     static const int numbers[SAVED_REGISTERS] = SAVED_REGISTER_NUMBERS;
     Stack *stack = data;
+    // The call that happens to be running a host function is no part of that function's story.
+    if (_Unwind_GetRegionStart(context) == (uintptr_t)request_serve)
+        return _URC_END_OF_STACK;
     HostFrame *frame = &stack->frames[stack->header.frame_count];
     int is_exact = 0;
     frame->pc = _Unwind_GetIPInfo(context, &is_exact);

@@ -144,6 +144,10 @@ bool module_find_kernel(Module *module, const char *name, Kernel *kernel)
     kernel->max_dynamic_shared =
         DEFAULT_SHARED_BYTES - MIN(kernel->static_shared, DEFAULT_SHARED_BYTES);
     kernel->max_threads = function->max_threads ? function->max_threads : MAX_BLOCK_THREADS;
+    GHashTable *symbols = module->ptx->symbols;
+    kernel->uses_printf = flow_can_call(function, g_hash_table_lookup(symbols, "vprintf"));
+    kernel->uses_heap = flow_can_call(function, g_hash_table_lookup(symbols, "malloc")) ||
+                        flow_can_call(function, g_hash_table_lookup(symbols, "free"));
     kernel->parameter_count = function->parameters->len;
     kernel->parameters = g_new(KernelParameter, kernel->parameter_count);
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {

@@ -9,7 +9,7 @@
 // odd, so that an index which is off by a power of two does not either.
 // As on a GPU, the low half of an address must not pass for an offset.
 #define FIRST_ADDRESS (ARENA_BASE + (UINT64_C(64) << 30) + 0x5a430000)
-enum { ALIGNMENT = 1 << 16, WIDE_GAP = 509 * ALIGNMENT, DEFAULT_HEAP_BYTES = 8 << 20 };
+enum { ALIGNMENT = 1 << 16, WIDE_GAP = 509 * ALIGNMENT };
 
 Simulator *simulator_new(Trace *trace, const Build *build, SimulatorSettings settings,
                          int arena_file)
@@ -21,7 +21,6 @@ Simulator *simulator_new(Trace *trace, const Build *build, SimulatorSettings set
                              .arena_file = arena_file,
                              .forgotten = clock_new(),
                              .next_address = FIRST_ADDRESS,
-                             .heap_limit = DEFAULT_HEAP_BYTES,
                              .routines = g_ptr_array_new(),
                              .output = g_string_new(NULL),
                              .errors = g_string_new(NULL)};
@@ -38,7 +37,8 @@ static bool is_mapped(MemoryKind kind)
 Allocation *simulator_allocate(Simulator *simulator, MemoryKind kind, uint64_t size)
 {
     uint64_t base = simulator->next_address;
-    if (size > DEVICE_MEMORY_BYTES - simulator->used_bytes || !is_in_arena(base + size + WIDE_GAP))
+    if (size > DEVICE_MEMORY_BYTES - MIN(simulator->used_bytes, DEVICE_MEMORY_BYTES) ||
+        !is_in_arena(base + size + WIDE_GAP))
         return NULL;
     uint8_t *bytes = NULL;
     if (is_mapped(kind)) {
@@ -72,6 +72,14 @@ void simulator_release(Simulator *simulator, Allocation *allocation)
     if (allocation->kind != MEMORY_REGISTERED)
         simulator->used_bytes -= allocation->size;
     g_clear_pointer(&allocation->storage, storage_free);
+}
+
+void simulator_renew(Simulator *simulator, Allocation *allocation)
+{
+    simulator_release(simulator, allocation);
+    simulator->used_bytes += allocation->size;
+    allocation->storage = storage_new(allocation->size, simulator->settings.fill,
+                                      ++simulator->allocation_count, NULL);
 }
 
 bool simulator_spend(Simulator *simulator, uint64_t steps)

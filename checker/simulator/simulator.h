@@ -70,6 +70,9 @@ Allocation *simulator_allocate(Simulator *simulator, MemoryKind kind, uint64_t s
 // Gives back the storage. The caller retires the allocation.
 void simulator_release(Simulator *simulator, Allocation *allocation);
 
+// Gives device memory fresh storage at the same address, whether or not it has been released.
+void simulator_renew(Simulator *simulator, Allocation *allocation);
+
 // Counts work other than instructions, and says whether the run may go on.
 bool simulator_spend(Simulator *simulator, uint64_t steps);
 

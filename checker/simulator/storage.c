@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-enum { CHUNK_BYTES = 1 << 16, LARGE_BYTES = 1 << 22, PAGE_BYTES = 1 << 12 };
+enum { LARGE_BYTES = 1 << 22, PAGE_BYTES = 1 << 12 };
 
 // Huge pages spare a large buffer most of its page faults.
 static uint8_t *allocate(uint64_t size)
@@ -39,6 +39,16 @@ Storage *storage_new(uint64_t size, Fill fill, uint32_t source, uint8_t *bytes)
     return storage;
 }
 
+Storage *storage_new_mirror(uint64_t size, Fill fill, StorageFetch *fetch, void *data)
+{
+    Storage *storage = storage_new(size, fill, SOURCE_HOST, NULL);
+    if (!storage->filled_chunk)
+        storage->filled_chunk = g_new0(_Atomic bool, size / CHUNK_BYTES + 1);
+    storage->fetch = fetch;
+    storage->fetch_data = data;
+    return storage;
+}
+
 void storage_free(Storage *storage)
 {
     if (!storage)
@@ -47,6 +57,7 @@ void storage_free(Storage *storage)
         g_free(storage->bytes);
     g_free(storage->state);
     g_free(storage->filled_chunk);
+    g_free(storage->fetch_data);
     for (int core = 0; core < MAX_CORES; core++)
         shadow_free(storage->shadows[core]);
     g_free(storage);
@@ -68,8 +79,10 @@ void storage_fill_chunks(Storage *storage, uint64_t offset, uint64_t size, bool 
         uint64_t start = chunk * CHUNK_BYTES;
         uint64_t length = MIN(CHUNK_BYTES, storage->size - start);
         g_mutex_lock(&lock);
-        if (!storage->filled_chunk[chunk] &&
-            !(will_overwrite && offset <= start && start + length <= offset + size))
+        if (!storage->filled_chunk[chunk] && storage->fetch)
+            storage->fetch(storage->fetch_data, start, length);
+        else if (!storage->filled_chunk[chunk] &&
+                 !(will_overwrite && offset <= start && start + length <= offset + size))
             paint(storage, start, length);
         storage->filled_chunk[chunk] = true;
         g_mutex_unlock(&lock);

@@ -33,6 +33,11 @@ enum { MAX_CORES = 16 };
 typedef struct Shadow Shadow;
 typedef struct Footprint Footprint;
 
+// Loads a chunk of a storage that mirrors memory elsewhere.
+typedef void StorageFetch(void *data, uint64_t offset, uint64_t size);
+
+enum { CHUNK_BYTES = 1 << 16 };
+
 struct Storage {
     uint8_t *bytes;
     uint8_t *state; // ByteState
@@ -42,6 +47,8 @@ struct Storage {
     bool is_borrowed; // `bytes` belongs to another.
     // A large storage is filled as it is touched. This is NULL for a small one.
     _Atomic bool *filled_chunk;
+    StorageFetch *fetch; // NULL unless it is a mirror.
+    void *fetch_data;
 
     Shadow *shadows[MAX_CORES];
     Footprint *footprint;
@@ -50,6 +57,8 @@ struct Storage {
 
 // `bytes` is NULL, or memory to use in place of the storage's own.
 Storage *storage_new(uint64_t size, Fill fill, uint32_t source, uint8_t *bytes);
+// Its chunks are fetched as they are touched. It frees `data` with g_free().
+Storage *storage_new_mirror(uint64_t size, Fill fill, StorageFetch *fetch, void *data);
 void storage_free(Storage *storage);
 
 // Makes every byte unwritten again.

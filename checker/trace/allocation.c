@@ -6,6 +6,15 @@ enum {
     REMEMBERED_FREES = 4096 // Older frees lose their stacks, which bounds memory in a long loop.
 };
 
+void allocation_await(Allocation *allocation, const Arrival *arrival)
+{
+    Arrival *old = allocation->arrival;
+    allocation->arrival = g_memdup2(arrival, sizeof *arrival);
+    site_ref(arrival ? arrival->site : NULL);
+    site_unref(old ? old->site : NULL);
+    g_free(old);
+}
+
 void memory_map_init(MemoryMap *map)
 {
     *map = (MemoryMap){.by_address = g_ptr_array_new(), .variables = g_ptr_array_new()};
@@ -43,12 +52,13 @@ void memory_map_add(MemoryMap *map, Allocation *allocation)
 void memory_map_retire(MemoryMap *map, Allocation *allocation, Site *site)
 {
     allocation->is_freed = true;
+    allocation_await(allocation, NULL);
     site_replace(&allocation->freed, site);
     if (allocation->kind == MEMORY_REGISTERED) // It is plain host memory again.
         g_ptr_array_remove(map->by_address, allocation);
     g_queue_push_tail(&map->freed, allocation);
     Allocation *old = map->freed.length > REMEMBERED_FREES ? g_queue_pop_head(&map->freed) : NULL;
-    if (old && !old->is_blamed) {
+    if (old && old->is_freed && !old->is_blamed) {
         site_replace(&old->allocated, NULL);
         site_replace(&old->freed, NULL);
         site_replace(&old->uploaded, NULL);
@@ -62,6 +72,14 @@ Allocation *memory_map_find(const MemoryMap *map, uint64_t address)
     unsigned index = rank(map, address);
     Allocation *allocation = index > 0 ? map->by_address->pdata[index - 1] : NULL;
     return allocation && allocation_holds(allocation, address, 1) ? allocation : NULL;
+}
+
+Allocation *memory_map_find_overlap(const MemoryMap *map, uint64_t address, uint64_t size)
+{
+    Allocation *holder = memory_map_find(map, address);
+    unsigned index = rank(map, address);
+    Allocation *next = index < map->by_address->len ? map->by_address->pdata[index] : NULL;
+    return size == 0 ? NULL : holder ? holder : next && next->base - address < size ? next : NULL;
 }
 
 static Allocation *find_nearest(const MemoryMap *map, uint64_t address)

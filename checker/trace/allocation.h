@@ -22,6 +22,21 @@ typedef enum {
 
 typedef struct Storage Storage;
 
+// Work that makes some bytes ready, and that every use of them must be ordered after: a
+// stream-ordered allocation, or an upload that may still be under way when its call returns.
+typedef struct {
+    Site *site;
+    uint32_t stream;
+    uint32_t serial;
+    uint64_t offset;
+    uint64_t span;
+    uint64_t pitch; // Of each this many bytes, only `width` are meant.
+    uint64_t width;
+} Arrival;
+
+// The serial of a graph's allocation until that graph is launched.
+#define NEVER_ARRIVES UINT32_MAX
+
 // An allocation outlives its storage, so that a use after free can still be explained.
 typedef struct Allocation {
     MemoryKind kind;
@@ -31,9 +46,13 @@ typedef struct Allocation {
     uint64_t width;   // Of a row.
     Storage *storage; // NULL once freed, and on a real GPU.
     bool is_freed;
-    bool is_misfreed; // The program tried to free it, in the wrong way.
-    bool is_output;   // It was passed to a kernel that may write to it.
-    bool is_blamed;   // A problem refers to it.
+    bool is_doomed; // Its free has been called, and waits in a stream.
+    bool is_stream_ordered;
+    bool is_in_graph;  // Each launch of a graph makes it anew.
+    bool is_read_only; // It was registered so.
+    bool is_misfreed;  // The program tried to free it, in the wrong way.
+    bool is_output;    // It was passed to a kernel that may write to it.
+    bool is_blamed;    // A problem refers to it.
 
     // For a variable of the program.
     const char *name;
@@ -42,6 +61,7 @@ typedef struct Allocation {
     uint32_t row_size;    // In bytes.
     uint64_t placeholder; // Its address in host code.
 
+    Arrival *arrival; // May be NULL.
     Site *allocated;
     Site *freed;
     Site *uploaded; // The last copy or fill into it.
@@ -61,6 +81,12 @@ static inline bool allocation_is_pinned(const Allocation *allocation)
 static inline bool allocation_is_host_visible(const Allocation *allocation)
 {
     return allocation->kind == MEMORY_MANAGED || allocation_is_pinned(allocation);
+}
+
+// A graph that allocates it has been captured, and not yet launched.
+static inline bool allocation_is_unborn(const Allocation *allocation)
+{
+    return allocation->arrival && allocation->arrival->serial == NEVER_ARRIVES;
 }
 
 static inline bool allocation_holds(const Allocation *allocation, uint64_t address, uint64_t size)
@@ -88,9 +114,15 @@ typedef struct {
     GQueue freed;
 } MemoryMap;
 
+// Replaces its arrival, which may be NULL.
+void allocation_await(Allocation *allocation, const Arrival *arrival);
+
 void memory_map_init(MemoryMap *map);
 void memory_map_add(MemoryMap *map, Allocation *allocation);
 void memory_map_retire(MemoryMap *map, Allocation *allocation, Site *site);
+
+// The first allocation, live or freed, that has any byte of a range.
+Allocation *memory_map_find_overlap(const MemoryMap *map, uint64_t address, uint64_t size);
 
 // The allocation, live or freed, that holds an address.
 Allocation *memory_map_find(const MemoryMap *map, uint64_t address);

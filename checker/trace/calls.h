@@ -7,6 +7,7 @@ enum {
     CALL_NO_CAPTURE = 1 << 1, // It is forbidden while a stream is being captured.
     CALL_NO_STATUS = 1 << 2,  // What it returns is not the outcome of the call.
     CALL_ON_GPU = 1 << 3,     // Its rules also follow a run on a real GPU.
+    CALL_ANYWHERE = 1 << 4,   // Even a host function can make it.
     CALL_BLOCKING = CALL_STICKY | CALL_NO_CAPTURE,
 };
 
@@ -19,7 +20,7 @@ enum {
     X(__cudaRegisterFunction, register_kernel, CALL_NO_STATUS | CALL_ON_GPU)          \
     X(__cudaRegisterVar, register_variable, CALL_NO_STATUS | CALL_ON_GPU)             \
     X(__cudaRegisterManagedVar, register_managed, CALL_NO_STATUS | CALL_ON_GPU)       \
-    X(__cudaGetKernel, get_kernel, CALL_ON_GPU)                                       \
+    X(__cudaGetKernel, get_kernel, CALL_ON_GPU | CALL_ANYWHERE)                       \
     X(__cudaLaunchKernel, launch, CALL_STICKY | CALL_ON_GPU)                          \
     X(cudaLaunchKernel, launch, CALL_STICKY | CALL_ON_GPU)                            \
     X(cudaLaunchCooperativeKernel, launch, CALL_STICKY | CALL_ON_GPU)                 \
@@ -30,7 +31,7 @@ enum {
     X(cudaOccupancyMaxActiveBlocksPerMultiprocessor, occupancy, CALL_STICKY)          \
     X(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, occupancy, CALL_STICKY) \
     X(cudaMalloc, malloc, CALL_BLOCKING | CALL_ON_GPU)                                \
-    X(cudaMallocAsync, malloc, CALL_STICKY | CALL_ON_GPU)                             \
+    X(cudaMallocAsync, malloc_async, CALL_STICKY | CALL_ON_GPU)                       \
     X(cudaMallocManaged, malloc_managed, CALL_BLOCKING | CALL_ON_GPU)                 \
     X(cudaMallocHost, malloc_host, CALL_BLOCKING | CALL_ON_GPU)                       \
     X(cudaHostAlloc, malloc_host, CALL_BLOCKING | CALL_ON_GPU)                        \
@@ -64,14 +65,14 @@ enum {
     X(cudaMemset3D, memset_3d, CALL_STICKY | CALL_ON_GPU)                             \
     X(cudaGetSymbolAddress, symbol_address, CALL_STICKY)                              \
     X(cudaGetSymbolSize, symbol_size, CALL_STICKY)                                    \
-    X(cudaDeviceSynchronize, synchronise, CALL_BLOCKING)                              \
-    X(cudaThreadSynchronize, synchronise, CALL_BLOCKING)                              \
+    X(cudaDeviceSynchronize, synchronise, CALL_STICKY)                                \
+    X(cudaThreadSynchronize, synchronise, CALL_STICKY)                                \
     X(cudaStreamCreate, stream_create, CALL_STICKY)                                   \
     X(cudaStreamCreateWithFlags, stream_create, CALL_STICKY)                          \
     X(cudaStreamCreateWithPriority, stream_create, CALL_STICKY)                       \
     X(cudaStreamDestroy, stream_destroy, CALL_STICKY)                                 \
-    X(cudaStreamSynchronize, stream_synchronise, CALL_STICKY)                         \
-    X(cudaStreamQuery, stream_synchronise, CALL_STICKY)                               \
+    X(cudaStreamSynchronize, stream_synchronise, CALL_BLOCKING)                       \
+    X(cudaStreamQuery, stream_synchronise, CALL_BLOCKING)                             \
     X(cudaStreamWaitEvent, stream_wait, CALL_STICKY)                                  \
     X(cudaStreamAddCallback, host_function, CALL_STICKY)                              \
     X(cudaLaunchHostFunc, host_function, CALL_STICKY)                                 \
@@ -95,10 +96,10 @@ enum {
     X(cudaGetLastError, last_error, CALL_NO_STATUS | CALL_ON_GPU)                     \
     X(cudaPeekAtLastError, last_error, CALL_NO_STATUS | CALL_ON_GPU)                  \
     X(cudaDeviceReset, reset, CALL_ON_GPU)                                            \
-    X(cudaGetDeviceCount, device_count, 0)                                            \
+    X(cudaGetDeviceCount, device_count, CALL_ANYWHERE)                                \
     X(cudaGetDevice, get_device, 0)                                                   \
     X(cudaSetDevice, set_device, 0)                                                   \
-    X(cudaSetDeviceFlags, accept, 0)                                                  \
+    X(cudaSetDeviceFlags, set_device_flags, 0)                                        \
     X(cudaDeviceSetCacheConfig, accept, CALL_STICKY)                                  \
     X(cudaGetDeviceProperties, properties, 0)                                         \
     X(cudaGetDeviceProperties_v2, properties, 0)                                      \
@@ -106,8 +107,8 @@ enum {
     X(cudaDeviceGetLimit, get_limit, CALL_STICKY)                                     \
     X(cudaDeviceSetLimit, set_limit, CALL_STICKY)                                     \
     X(cudaDeviceGetStreamPriorityRange, priority_range, CALL_STICKY)                  \
-    X(cudaDriverGetVersion, version, 0)                                               \
-    X(cudaRuntimeGetVersion, version, 0)                                              \
+    X(cudaDriverGetVersion, version, CALL_ANYWHERE)                                   \
+    X(cudaRuntimeGetVersion, version, CALL_ANYWHERE)                                  \
     X(cudaProfilerStart, accept, CALL_STICKY)                                         \
     X(cudaProfilerStop, accept, CALL_STICKY)
 

@@ -41,7 +41,7 @@ typedef enum {
     MESSAGE_OBJECT,  // A loaded file: its bias. The payload is its path, or empty for the program.
                      // The result says whether to watch the host's heap.
     MESSAGE_CALL,    // Call, the GPU's result, CALL_WORDS arguments. The payload is a stack.
-    MESSAGE_FAULT,   // Fault, signal, address, size, is a write. The payload is a stack.
+    MESSAGE_FAULT,   // Fault, signal, address, size, FaultFlags. The payload is a stack.
     MESSAGE_REFUSED, // The payload names a function that the simulator lacks.
     MESSAGE_IDLE,    // The program makes no calls, and may be waiting for a host function to run.
     MESSAGE_LEAK, // A host block's size. The payload is a stack with only the allocator's caller.
@@ -58,15 +58,26 @@ typedef enum {
     MESSAGE_UNMAP,   // Address, size.
     MESSAGE_PROTECT, // Address, size, PROT_ flags.
     MESSAGE_PRINT,   // File descriptor. The payload is the text.
-    MESSAGE_INVOKE,  // Function, three arguments. It is answered when that returns.
+    MESSAGE_INVOKE,  // Function, three arguments. It is answered when that returns; until then the
+                     // shim may start exchanges of its own.
     MESSAGE_CRASH,   // The real runtime would have crashed here.
+    MESSAGE_PATCH,   // Address. Each byte of the payload holds the bits to flip.
+    MESSAGE_POISON,  // Address, size, whether AddressSanitizer is to report accesses there.
 } MessageKind;
 
 typedef enum {
     FAULT_SIGNAL,
     FAULT_SANITIZER, // AddressSanitizer stopped an access; StackHeader.cause says why.
     FAULT_MEMORY,    // The program passed its memory limit.
+    FAULT_FREE,      // The program is about to free a block with poisoned bytes.
 } Fault;
+
+typedef enum {
+    FAULT_WRITES = 1 << 0,
+    FAULT_IS_ATOMIC = 1 << 1, // The instruction reads, changes and writes as one.
+    // The address is the first poisoned one of an access that may have begun before it.
+    FAULT_MAY_START_EARLIER = 1 << 2,
+} FaultFlags;
 
 typedef struct {
     uint32_t kind;
@@ -80,6 +91,8 @@ typedef enum {
     RESUME_NOW,
     RESUME_FOR_ONE_ACCESS, // Open the page for that instruction alone, where the processor can.
 } Resumption;
+
+#define CAUSE_FREE "free" // That of FAULT_FREE.
 
 // A stack travels as a header, its frames, its pieces, and then the bytes of each piece.
 typedef struct {

@@ -21,6 +21,8 @@
     X(NO_DEVICE, 100, cudaErrorNoDevice)                              \
     X(INVALID_DEVICE, 101, cudaErrorInvalidDevice)                    \
     X(NO_KERNEL_IMAGE, 209, cudaErrorNoKernelImageForDevice)          \
+    X(NO_CONTEXT, 201, cudaErrorDeviceUninitialized)                  \
+    X(UNSUPPORTED_LIMIT, 215, cudaErrorUnsupportedLimit)              \
     X(ECC, 214, cudaErrorECCUncorrectable)                            \
     X(NO_JIT_COMPILER, 221, cudaErrorJitCompilerNotFound)             \
     X(UNSUPPORTED_PTX, 222, cudaErrorUnsupportedPtxVersion)           \
@@ -29,6 +31,7 @@
     X(ILLEGAL_STATE, 401, cudaErrorIllegalState)                      \
     X(NOT_READY, 600, cudaErrorNotReady)                              \
     X(ILLEGAL_ADDRESS, 700, cudaErrorIllegalAddress)                  \
+    X(CONTEXT_DESTROYED, 709, cudaErrorContextIsDestroyed)            \
     X(ASSERT, 710, cudaErrorAssert)                                   \
     X(ALREADY_REGISTERED, 712, cudaErrorHostMemoryAlreadyRegistered)  \
     X(NOT_REGISTERED, 713, cudaErrorHostMemoryNotRegistered)          \
@@ -39,12 +42,19 @@
     X(OUT_OF_RESOURCES, 701, cudaErrorLaunchOutOfResources)           \
     X(LAUNCH_FAILURE, 719, cudaErrorLaunchFailure)                    \
     X(COOPERATIVE_TOO_LARGE, 720, cudaErrorCooperativeLaunchTooLarge) \
+    X(NOT_PERMITTED, 800, cudaErrorNotPermitted)                      \
+    X(NOT_SUPPORTED, 801, cudaErrorNotSupported)                      \
     X(SYSTEM_NOT_READY, 802, cudaErrorSystemNotReady)                 \
     X(DRIVER_MISMATCH, 803, cudaErrorSystemDriverMismatch)            \
     X(CAPTURE_UNSUPPORTED, 900, cudaErrorStreamCaptureUnsupported)    \
     X(CAPTURE_INVALIDATED, 901, cudaErrorStreamCaptureInvalidated)    \
+    X(CAPTURE_MERGE, 902, cudaErrorStreamCaptureMerge)                \
+    X(CAPTURE_UNMATCHED, 903, cudaErrorStreamCaptureUnmatched)        \
     X(CAPTURE_UNJOINED, 904, cudaErrorStreamCaptureUnjoined)          \
+    X(CAPTURE_ISOLATION, 905, cudaErrorStreamCaptureIsolation)        \
     X(CAPTURE_IMPLICIT, 906, cudaErrorStreamCaptureImplicit)          \
+    X(CAPTURED_EVENT, 907, cudaErrorCapturedEvent)                    \
+    X(CAPTURE_WRONG_THREAD, 908, cudaErrorStreamCaptureWrongThread)   \
     X(UNKNOWN, 999, cudaErrorUnknown)
 
 typedef enum {

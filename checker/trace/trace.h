@@ -40,6 +40,8 @@ typedef struct {
     uint32_t static_shared;
     uint32_t max_dynamic_shared;
     uint32_t max_threads;
+    bool uses_heap;
+    bool uses_printf;
 } Kernel;
 
 // Shared, and counted with launch_ref() and launch_unref().
@@ -70,6 +72,7 @@ typedef struct {
     Place place;
     Place callers[MAX_CALLERS];
     bool is_write;
+    bool is_atomic; // Of the host: the instruction is known to be.
 } Actor;
 
 typedef enum {
@@ -82,7 +85,9 @@ typedef enum {
     PROBLEM_SYMBOL,         // Something else was passed where a __device__ variable belongs.
     PROBLEM_LAUNCH_SHAPE,   // `detail` says which limit was passed.
     PROBLEM_FAILED_CALL,    // Any other failure.
+    PROBLEM_HEAP_IN_CALL,   // A call is given memory that a kernel allocated.
     PROBLEM_IDLE_PARAMETER, // The host wanted a result through a parameter that is never followed.
+    PROBLEM_LOST_REGISTRATION, // Work used registered memory that the program had freed.
     PROBLEM_LEAK,
     PROBLEM_HOST_LEAK,
     PROBLEM_RESULT_UNUSED,
@@ -93,6 +98,7 @@ typedef enum {
     PROBLEM_BAD_FUNCTION,
     PROBLEM_HOST_OBJECT, // Only a suspicion: an argument holds `address`, which may be a vtable's.
     PROBLEM_RACE,
+    PROBLEM_SYSTEM_ATOMIC, // Only a suspicion: a race unless the host's access is atomic too.
     PROBLEM_BARRIER,
     PROBLEM_SKIPPED_BARRIER, // `amount` threads have gone round it.
     PROBLEM_MASK,
@@ -118,6 +124,7 @@ typedef struct {
     Allocation *holder; // Device memory in which the bad pointer was stored.
     Place barrier;      // A barrier that one party to a race never reached.
     Status status;
+    bool is_early;    // The other party to a race is the allocation's Arrival.
     bool was_noticed; // The program fetched this failure with cudaGetLastError.
     const char *detail;
     uint64_t count; // How many times it happened.

@@ -45,6 +45,7 @@ enum {
     ACCESS_ACROSS_BLOCKS = 1 << 7, // An atomic whose scope is more than its block.
     ACCESS_UPDATES = 1 << 8,       // A volatile store of a sum that a volatile load went into.
     ACCESS_AWAITS = 1 << 9,        // A volatile load that decides whether a loop ends.
+    ACCESS_SYSTEM = 1 << 10,       // An atomic whose scope includes the host.
 };
 
 typedef struct RaceWarp RaceWarp;

@@ -6,47 +6,100 @@ bool race_is_watching(const Storage *storage)
     return storage->shadows[0] && storage->shadows[0]->first;
 }
 
-// Checks one byte, and says whether there is a race.
-static bool check_byte(Race *race, Actor actor, const Clock *seen, uint32_t horizon,
-                       Allocation *allocation, uint64_t offset)
+// The host or a copy, and the work that it comes after.
+typedef struct {
+    Race *race;
+    const Clock *seen;
+    uint32_t horizon;
+    Shadow *shadow;
+    bool is_host;
+    bool is_write;
+} Outsider;
+
+// The plane of the stamp that an access to a byte would race with, or PLANES if there is none.
+static unsigned find_rival(const Outsider *outsider, uint64_t offset, Stamp *stamp)
 {
-    const Granule *granule = shadow_find(allocation->storage->shadows[0], offset);
-    for (int plane = WRITES; plane >= (actor.is_write ? READS : WRITES); plane--) {
-        Stamp stamp = granule_stamp(granule, (unsigned)plane, offset);
+    const Order *order = &outsider->race->order;
+    const Granule *granule = shadow_find(outsider->shadow, offset);
+    for (int plane = WRITES; plane >= (outsider->is_write ? READS : WRITES); plane--) {
+        *stamp = granule_stamp(granule, (unsigned)plane, offset);
         const BlockRecord *owner =
-            stamp.tick < horizon ? NULL : order_block_at(&race->order, stamp.tick);
-        if (!owner || work_is_finished(order_work_of(&race->order, owner), seen))
+            stamp->tick < outsider->horizon ? NULL : order_block_at(order, stamp->tick);
+        if (!owner || work_is_finished(order_work_of(order, owner), outsider->seen))
             continue;
         // The host may poll a flag that a kernel sets, and then read what a fence published.
-        bool is_signal = plane == WRITES ? stamp.other_lane & WRITE_VOLATILE : stamp.is_marked;
-        if (actor.site->call == CALL_NONE && (is_signal || owner->released > stamp.tick))
-            continue;
-        race_report(race, actor, allocation, offset, 1, stamp, plane == WRITES);
-        return true;
+        bool is_signal = plane == WRITES ? stamp->other_lane & WRITE_VOLATILE : stamp->is_marked;
+        if (!outsider->is_host || !(is_signal || owner->released > stamp->tick))
+            return (unsigned)plane;
     }
-    return false;
+    return PLANES;
 }
 
-static void check_copy(Race *race, Allocation *allocation, uint64_t offset, uint64_t end,
-                       bool is_write)
+// The bytes around an offset share a stamp. This is one less than their number.
+static uint64_t stamp_mask(const Outsider *outsider, uint64_t offset)
 {
-    const Order *order = &race->order;
-    Actor actor = g_array_index(order->works, WorkRecord, order->works->len - 1).actor;
-    actor.is_write = is_write;
-    for (uint64_t at = offset; at < end;) {
-        const Granule *granule = allocation->storage->shadows[0]->granules[at / GRANULE_BYTES];
-        if (granule && check_byte(race, actor, order->before, order->horizon, allocation, at))
-            return;
-        at = (at | ((granule ? 1U << granule->shift : GRANULE_BYTES) - 1)) + 1;
-    }
+    const Granule *granule = outsider->shadow->granules[offset / GRANULE_BYTES];
+    return (granule ? 1U << granule->shift : GRANULE_BYTES) - 1;
+}
+
+// The first byte of a range that has a rival, or else its end.
+static uint64_t find_first_rival(const Outsider *outsider, uint64_t offset, uint64_t end)
+{
+    Stamp stamp;
+    while (offset < end && find_rival(outsider, offset, &stamp) == PLANES)
+        offset = (offset | stamp_mask(outsider, offset)) + 1;
+    return MIN(offset, end);
+}
+
+// Says whether there is a race for certain.
+static bool check_range(const Outsider *outsider, Actor actor, Allocation *allocation,
+                        uint64_t offset, uint64_t end)
+{
+    Stamp stamp;
+    offset = find_first_rival(outsider, offset, end);
+    if (offset == end)
+        return false;
+    bool was_write = find_rival(outsider, offset, &stamp) == WRITES;
+    Problem problem = race_describe(outsider->race, actor, allocation, offset, 1, stamp, was_write);
+    if (outsider->is_host && was_write && stamp.is_marked)
+        problem.kind = PROBLEM_SYSTEM_ATOMIC;
+    else if (actor.is_atomic && was_write && stamp.other_lane & WRITE_ATOMIC)
+        problem.detail = "Only an atomic such as `atomicAdd_system` is atomic for the host too.";
+    trace_report(outsider->race->trace, problem);
+    return problem.kind == PROBLEM_RACE;
+}
+
+void race_check_arrival(Race *race, Actor actor, Allocation *allocation, uint64_t offset,
+                        uint64_t size)
+{
+    const Arrival *arrival = allocation->arrival;
+    uint64_t start = MAX(offset, arrival->offset);
+    uint64_t end = MIN(offset + size, arrival->offset + arrival->span);
+    uint64_t column = (start - arrival->offset) % arrival->pitch;
+    start += column < arrival->width ? 0 : arrival->pitch - column;
+    if (start < end && clock_get(race->order.before, arrival->stream) < arrival->serial)
+        trace_report(race->trace, (Problem){.kind = PROBLEM_RACE,
+                                            .actor = actor,
+                                            .other = {.site = arrival->site, .is_write = true},
+                                            .allocation = allocation,
+                                            .address = allocation->base + start,
+                                            .size = actor.launch ? size : 1,
+                                            .is_early = true});
 }
 
 void race_observe_copy(Race *race, Allocation *allocation, uint64_t offset, uint64_t size,
                        bool is_write, bool is_remembered)
 {
+    const Order *order = &race->order;
     uint64_t end = offset + size;
-    if (race->order.horizon < race->order.tick && race_is_watching(allocation->storage))
-        check_copy(race, allocation, offset, end, is_write);
+    Actor actor = g_array_index(order->works, WorkRecord, order->works->len - 1).actor;
+    actor.is_write = is_write;
+    if (allocation->arrival)
+        race_check_arrival(race, actor, allocation, offset, size);
+    if (order->horizon < order->tick && race_is_watching(allocation->storage))
+        check_range(&(Outsider){race, order->before, order->horizon,
+                                allocation->storage->shadows[0], false, is_write},
+                    actor, allocation, offset, end);
     Shadow *shadow = is_remembered ? shadow_open(&race->pool, allocation->storage, true) : NULL;
     for (uint64_t at = offset, stop = 0; shadow && at < end; at = stop) {
         stop = MIN((at | (GRANULE_BYTES - 1)) + 1, end);
@@ -59,9 +112,29 @@ void race_observe_copy(Race *race, Allocation *allocation, uint64_t offset, uint
     }
 }
 
-bool race_observe_host(Race *race, Actor actor, const Clock *seen, Allocation *allocation,
-                       uint64_t offset)
+static Outsider host_of(Race *race, const Clock *seen, const Allocation *allocation, bool is_write)
 {
+    return (Outsider){race, seen,    race->order.settled, allocation->storage->shadows[0],
+                      true, is_write};
+}
+
+bool race_observe_host(Race *race, Actor actor, const Clock *seen, Allocation *allocation,
+                       uint64_t offset, uint64_t size)
+{
+    Outsider host = host_of(race, seen, allocation, actor.is_write);
     return race_is_watching(allocation->storage) &&
-           check_byte(race, actor, seen, race->order.settled, allocation, offset);
+           check_range(&host, actor, allocation, offset, offset + size);
+}
+
+ByteRange race_find_free_range(Race *race, const Clock *seen, const Allocation *allocation,
+                               uint64_t offset, bool is_write)
+{
+    Outsider host = host_of(race, seen, allocation, is_write);
+    uint64_t end = find_first_rival(&host, offset, allocation->size);
+    if (end == offset)
+        return (ByteRange){offset, 0};
+    Stamp stamp;
+    while (offset > 0 && find_rival(&host, offset - 1, &stamp) == PLANES)
+        offset = (offset - 1) & ~stamp_mask(&host, offset - 1);
+    return (ByteRange){offset, end - offset};
 }

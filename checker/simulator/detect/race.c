@@ -32,14 +32,16 @@ void race_init(Race *race, Trace *trace, unsigned core)
     shadow_pool_init(&race->pool, core);
 }
 
-void race_host_waited(Race *race, const Clock *seen)
+bool race_host_waited(Race *race, const Clock *seen)
 {
-    if (order_settle(&race->order, seen))
+    bool is_settled = order_settle(&race->order, seen);
+    if (is_settled)
         shadow_pool_clear(&race->pool);
+    return is_settled;
 }
 
-Problem *race_report(Race *race, Actor actor, Allocation *allocation, uint64_t offset,
-                     uint64_t size, Stamp stamp, bool was_write)
+Problem race_describe(const Race *race, Actor actor, Allocation *allocation, uint64_t offset,
+                      uint64_t size, Stamp stamp, bool was_write)
 {
     const BlockRecord *owner = order_block_at(&race->order, stamp.tick);
     Problem problem = {.kind = PROBLEM_RACE,
@@ -52,10 +54,7 @@ Problem *race_report(Race *race, Actor actor, Allocation *allocation, uint64_t o
     problem.other.thread = stamp.thread;
     problem.other.place = stamp.place;
     problem.other.is_write = was_write || stamp.was_write;
-    // Thrust and CUB order some accesses in ways of their own.
-    bool is_librarys =
-        actor.launch && actor.launch == problem.other.launch && !actor.place && !stamp.place;
-    return is_librarys ? NULL : trace_report(race->trace, problem);
+    return problem;
 }
 
 INLINE bool is_block_atomic(unsigned kind)
@@ -77,8 +76,12 @@ static __attribute__((noinline)) void report_lane(Check *check, uint32_t lane, S
     if (check->is_reported)
         return;
     check->is_reported = true;
-    Problem *problem = race_report(check->race, access_actor(access, lane), access->allocation,
-                                   access->offset[lane], access->size, stamp, was_write);
+    Problem found = race_describe(check->race, access_actor(access, lane), access->allocation,
+                                  access->offset[lane], access->size, stamp, was_write);
+    // Thrust and CUB order some accesses in ways of their own.
+    bool is_librarys =
+        found.actor.launch == found.other.launch && !found.actor.place && !stamp.place;
+    Problem *problem = is_librarys ? NULL : trace_report(check->race->trace, found);
     RaceBlock *block = check->warp->block;
     if (problem && relation == BEYOND &&
         (is_block_atomic(check->stamp.other_lane) ||
@@ -350,6 +353,11 @@ void race_observe(Race *race, const Access *access)
     RaceWarp *warp = access->order;
     RaceBlock *block = warp->block;
     bool is_write = access->flags & ACCESS_WRITES;
+    const Arrival *arrival = access->allocation->arrival;
+    if (arrival && clock_get(race->order.before, arrival->stream) < arrival->serial)
+        EACH_LANE (lane, access->lanes)
+            race_check_arrival(race, access_actor(access, lane), access->allocation,
+                               access->offset[lane], access->size);
     if (memory == MEMORY_LOCAL || memory == MEMORY_PARAMETERS || memory == MEMORY_CONSTANT)
         return;
     if (access->flags & ACCESS_RELEASES)
@@ -366,7 +374,8 @@ void race_observe(Race *race, const Access *access)
     Stamp stamp = {.bits = race->order.tick + access->actor.place * (Stamp){.place = 1}.bits +
                            access->actor.thread * (Stamp){.thread = 1}.bits +
                            kind * (Stamp){.other_lane = 1}.bits +
-                           (!is_write && access->flags & (ACCESS_VOLATILE | ACCESS_PEEK)) *
+                           ((access->flags &
+                             (is_write ? ACCESS_SYSTEM : ACCESS_VOLATILE | ACCESS_PEEK)) != 0) *
                                (Stamp){.is_marked = 1}.bits};
     Shadow *shadow = shadow_open(&race->pool, access->storage, !is_shared);
     Check check = {

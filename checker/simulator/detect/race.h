@@ -15,8 +15,8 @@ typedef struct {
 
 void race_init(Race *race, Trace *trace, unsigned core);
 
-// The host has waited for all that `seen` covers.
-void race_host_waited(Race *race, const Clock *seen);
+// The host has waited for all that `seen` covers. Says whether that is all that has run.
+bool race_host_waited(Race *race, const Clock *seen);
 
 void race_begin_block(Race *race, RaceBlock *block, uint64_t index);
 void race_barrier(Race *race, RaceBlock *block);
@@ -34,10 +34,24 @@ void race_observe_copy(Race *race, Allocation *allocation, uint64_t offset, uint
 
 // Checks an access by host code against work that it has not waited for.
 bool race_observe_host(Race *race, Actor actor, const Clock *seen, Allocation *allocation,
-                       uint64_t offset);
+                       uint64_t offset, uint64_t size);
+
+typedef struct {
+    uint64_t offset;
+    uint64_t size;
+} ByteRange;
+
+// The bytes around an offset that the host could read, or write, with no race. It may be empty.
+ByteRange race_find_free_range(Race *race, const Clock *seen, const Allocation *allocation,
+                               uint64_t offset, bool is_write);
+
+// Checks an access by the current work against the allocation's arrival, which is not NULL.
+void race_check_arrival(Race *race, Actor actor, Allocation *allocation, uint64_t offset,
+                        uint64_t size);
 
 // Whether any work that the host has not waited for has touched a storage.
 bool race_is_watching(const Storage *storage);
 
-Problem *race_report(Race *race, Actor actor, Allocation *allocation, uint64_t offset,
-                     uint64_t size, Stamp stamp, bool was_write);
+// A race between an actor and whoever left a stamp.
+Problem race_describe(const Race *race, Actor actor, Allocation *allocation, uint64_t offset,
+                      uint64_t size, Stamp stamp, bool was_write);

@@ -12,7 +12,7 @@ typedef union {
         uint16_t was_write : 1; // Among the reads: a plain write that an atomic has replaced.
         uint16_t thread : 10;
         uint16_t other_lane : 5; // Of a read: another lane of the warp that also read it.
-        uint16_t is_marked : 1;  // Of a read: it is volatile, or a peek.
+        uint16_t is_marked : 1;  // A read is volatile or a peek; a write is a system-wide atomic.
     };
     uint64_t bits;
 } Stamp;

@@ -271,6 +271,7 @@ void decode_atomic(Decoder *decoder)
     // Many programs unlock with a bare atomicExch, and it works.
     unsigned release = ptx_has(decoder->instruction, "exch") ? ACCESS_RELEASES : 0;
     unsigned scope = ptx_has(decoder->instruction, "cta") ? 0 : ACCESS_ACROSS_BLOCKS;
+    scope |= ptx_has(decoder->instruction, "sys") ? ACCESS_SYSTEM : 0;
     Op *op = emit_transfer(decoder, decode_operand(decoder, first),
                            ACCESS_READS | ACCESS_WRITES | ACCESS_ATOMIC | release | scope);
     op->targets[0] = target;

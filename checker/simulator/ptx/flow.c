@@ -277,3 +277,11 @@ uint64_t flow_shared_bytes(const PtxFunction *kernel)
     tally_shared(kernel->symbol, &tally);
     return tally.bytes;
 }
+
+bool flow_can_call(const PtxFunction *kernel, const PtxSymbol *function)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (function)
+        tally_shared(kernel->symbol, &(SharedTally){seen, 0});
+    return g_hash_table_contains(seen, function);
+}

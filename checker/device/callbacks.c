@@ -1,0 +1,36 @@
+// Host functions, which take their turn in a stream.
+#include "checker/device/queue.h"
+
+HANDLER(host_function)
+{
+    Stream *stream = handle_find_stream(device, argument[0]);
+    if (!stream)
+        return STATUS_INVALID_HANDLE;
+    if (!argument[1])
+        return device_misuse(device, "is given no function", STATUS_INVALID_VALUE);
+    if (stream->capture && device->site->call == CALL_cudaStreamAddCallback)
+        return capture_misuse(device, stream->capture,
+                              "cannot be captured, as `cudaLaunchHostFunc` can",
+                              STATUS_CAPTURE_UNSUPPORTED);
+    return queue_submit(device, stream, &(Work){.kind = WORK_HOST_FUNCTION, .site = device->site});
+}
+
+void callback_run(Device *device, const Work *work)
+{
+    Queue *queue = device->queue;
+    const uint64_t *argument = work->site->argument;
+    Message request = {.kind = MESSAGE_INVOKE, .word = {argument[1], argument[2]}};
+    if (work->site->call == CALL_cudaStreamAddCallback)
+        request = (Message){.kind = MESSAGE_INVOKE,
+                            .word = {argument[1], argument[0], queue->fault, argument[2]}};
+    else if (queue->fault)
+        return;
+    // The function may tell any thread that the work before it is done, by means that are not seen
+    // here: it may start the thread, or wake it, or set a flag.
+    clock_join(queue->seen, work->before);
+    if (!device->is_exiting)
+        queue_print_output(device);
+    guards_lower(device);
+    device_invoke(device, request);
+    guards_raise_all(device);
+}

@@ -1,0 +1,178 @@
+// Stream capture, which turns work into the nodes of a graph. graphs.c launches them.
+#include "checker/device/queue.h"
+
+enum { CAPTURE_RELAXED = 2, STATUS_OF_ACTIVE_CAPTURE = 1 };
+
+Status capture_misuse(Device *device, Graph *graph, const char *detail, Status status)
+{
+    graph->is_invalid = true;
+    return device_reject(
+        device,
+        (Problem){.kind = PROBLEM_FAILED_CALL, .other = {.site = graph->began}, .detail = detail},
+        status);
+}
+
+Status capture_check_call(Device *device, bool waits_for_all)
+{
+    Status status = STATUS_SUCCESS;
+    for (unsigned i = 0; i < device->queue->captures->len; i++) {
+        Graph *graph = device->queue->captures->pdata[i];
+        if (waits_for_all || (!graph->is_relaxed && graph->began->thread == device->site->thread))
+            status =
+                capture_misuse(device, graph, "cannot be called while a stream is being captured",
+                               STATUS_CAPTURE_UNSUPPORTED);
+    }
+    return status;
+}
+
+Status capture_check_stream(Device *device, const Stream *stream)
+{
+    Status status = STATUS_SUCCESS;
+    for (unsigned i = 0; stream->number == 0 && i < device->queue->captures->len; i++) {
+        Graph *graph = device->queue->captures->pdata[i];
+        for (unsigned j = 0; j < graph->members->len; j++)
+            if (((const Stream *)graph->members->pdata[j])->is_blocking)
+                status = capture_misuse(
+                    device, graph, "uses the default stream while another stream is being captured",
+                    STATUS_CAPTURE_IMPLICIT);
+    }
+    return status;
+}
+
+Status capture_check_event(Device *device, const Event *event)
+{
+    static const char detail[] = "is given an event that was last recorded in a capture";
+    return !event->capture ? STATUS_SUCCESS
+           : event->capture->is_open
+               ? capture_misuse(device, event->capture, detail, STATUS_CAPTURED_EVENT)
+               : device_misuse(device, detail, STATUS_INVALID_VALUE);
+}
+
+static void add_member(Graph *graph, Stream *stream)
+{
+    stream->capture = graph;
+    stream->branch = graph->members->len;
+    g_clear_pointer(&stream->captured, g_array_unref);
+    stream->captured = clock_new();
+    g_ptr_array_add(graph->members, stream);
+}
+
+Status capture_add(Stream *stream, const Work *work)
+{
+    Graph *graph = stream->capture;
+    if (graph->is_invalid)
+        return STATUS_CAPTURE_INVALIDATED;
+    work->site->graph = graph->number;
+    Node node = {work_copy(work), stream->branch, g_array_copy(stream->captured)};
+    g_array_append_val(graph->nodes, node);
+    uint32_t length = clock_get(graph->lengths, stream->branch) + 1;
+    clock_raise(graph->lengths, stream->branch, length);
+    clock_raise(stream->captured, stream->branch, length);
+    return STATUS_SUCCESS;
+}
+
+Status capture_wait(Device *device, Stream *stream, const Event *event)
+{
+    Graph *graph = event->capture;
+    if (!graph)
+        return !event->after || event->stream == stream
+                   ? STATUS_SUCCESS
+                   : capture_misuse(device, stream->capture,
+                                    "makes a captured stream wait for work outside its capture",
+                                    STATUS_CAPTURE_ISOLATION);
+    if (stream->number == 0)
+        return capture_misuse(device, graph, "would draw the default stream into a capture",
+                              STATUS_CAPTURE_IMPLICIT);
+    if (stream->capture && stream->capture != graph) {
+        stream->capture->is_invalid = true;
+        return capture_misuse(device, graph, "would join two separate captures",
+                              STATUS_CAPTURE_MERGE);
+    }
+    if (!stream->capture)
+        add_member(graph, stream);
+    clock_join(stream->captured, event->captured);
+    return graph->is_invalid ? STATUS_CAPTURE_INVALIDATED : STATUS_SUCCESS;
+}
+
+void capture_close(Queue *queue, Graph *graph)
+{
+    for (unsigned i = 0; i < graph->members->len; i++)
+        ((Stream *)graph->members->pdata[i])->capture = NULL;
+    graph->is_open = false;
+    g_ptr_array_remove(queue->captures, graph);
+}
+
+HANDLER(begin_capture)
+{
+    Stream *stream = handle_find_stream(device, argument[0]);
+    if (!stream)
+        return STATUS_INVALID_HANDLE;
+    if (stream->number == 0)
+        return device_misuse(device, "cannot capture the default stream",
+                             STATUS_CAPTURE_UNSUPPORTED);
+    if (stream->capture)
+        return device_misuse(device, "is given a stream that is already being captured",
+                             STATUS_ILLEGAL_STATE);
+    Graph *graph = g_new(Graph, 1);
+    *graph = (Graph){.number = ++device->queue->graph_count,
+                     .nodes = g_array_new(FALSE, FALSE, sizeof(Node)),
+                     .members = g_ptr_array_new(),
+                     .lengths = clock_new(),
+                     .began = site_ref(device->site),
+                     .is_relaxed = (uint32_t)argument[1] == CAPTURE_RELAXED,
+                     .is_open = true};
+    g_ptr_array_add(device->queue->captures, graph);
+    add_member(graph, stream);
+    return STATUS_SUCCESS;
+}
+
+// Every node must come before the end of the first branch.
+static Status check_joined(Device *device, const Graph *graph, const Stream *origin)
+{
+    for (unsigned i = graph->nodes->len; i-- > 0;) {
+        const Node *node = &g_array_index(graph->nodes, Node, i);
+        if (clock_get(origin->captured, node->branch) <= clock_get(node->follows, node->branch))
+            return device_reject(
+                device,
+                (Problem){.kind = PROBLEM_FAILED_CALL,
+                          .other = {.site = node->work->site},
+                          .detail = "ends a capture whose stream has not waited for all the work "
+                                    "in the streams that branched from it"},
+                STATUS_CAPTURE_UNJOINED);
+    }
+    return STATUS_SUCCESS;
+}
+
+HANDLER(end_capture)
+{
+    Stream *stream = handle_find_stream(device, argument[0]);
+    if (!stream)
+        return STATUS_INVALID_HANDLE;
+    Graph *graph = stream->capture;
+    if (!graph)
+        return device_misuse(device, "is given a stream on which no capture began",
+                             STATUS_ILLEGAL_STATE);
+    if (stream->branch != 0)
+        return capture_misuse(device, graph,
+                              "is given a stream other than the one on which the capture began",
+                              STATUS_CAPTURE_UNMATCHED);
+    capture_close(device->queue, graph);
+    Status status = !graph->is_relaxed && graph->began->thread != device->site->thread
+                        ? capture_misuse(device, graph, "ends a capture that another thread began",
+                                         STATUS_CAPTURE_WRONG_THREAD)
+                    : graph->is_invalid ? STATUS_CAPTURE_INVALIDATED
+                                        : check_joined(device, graph, stream);
+    if (status == STATUS_SUCCESS)
+        return handle_give(device, 1, OBJECT_GRAPH, graph);
+    device_give_word(device, 1, &(uint64_t){0});
+    return status;
+}
+
+HANDLER(is_capturing)
+{
+    const Stream *stream = handle_find_stream(device, argument[0]);
+    if (!stream)
+        return STATUS_INVALID_HANDLE;
+    return device_give_int(
+        device, 1, stream->capture ? STATUS_OF_ACTIVE_CAPTURE + stream->capture->is_invalid : 0);
+}

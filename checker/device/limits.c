@@ -1,0 +1,84 @@
+// The limits that cudaDeviceSetLimit sets. The first values and the bounds are an H100's.
+#include "checker/device/runtime.h"
+
+typedef enum {
+    LIMIT_STACK,
+    LIMIT_PRINTF,
+    LIMIT_HEAP,
+    LIMIT_SYNC_DEPTH,
+    LIMIT_PENDING_LAUNCHES,
+    LIMIT_FETCH_GRANULARITY,
+    LIMIT_PERSISTING_CACHE,
+} Limit;
+
+static const struct {
+    uint64_t first;
+    uint64_t least; // A smaller value is raised to this, and any is rounded up to the unit.
+    uint64_t unit;
+    uint64_t most;
+} limits[LIMIT_COUNT] = {
+    [LIMIT_STACK] = {1024, 0, 16, 512 << 10},
+    [LIMIT_PRINTF] = {1 << 20, 0, 1, INT64_MAX},
+    [LIMIT_HEAP] = {8 << 20, 4 << 20, 64 << 10, INT64_MAX},
+    [LIMIT_PENDING_LAUNCHES] = {2048, 0, 1, INT64_MAX},
+    [LIMIT_FETCH_GRANULARITY] = {64, 0, 1, 128},
+    [LIMIT_PERSISTING_CACHE] = {9830400, 0, 1, INT64_MAX},
+};
+
+// A GPU's allocator keeps about this share of the heap for itself.
+enum { HEAP_OVERHEAD_DIVISOR = 12 };
+
+static void apply(Device *device)
+{
+    uint64_t heap = device->limits[LIMIT_HEAP];
+    device->simulator->heap_limit = heap - heap / HEAP_OVERHEAD_DIVISOR;
+}
+
+void limits_reset(Device *device)
+{
+    for (unsigned i = 0; i < LIMIT_COUNT; i++) {
+        device->limits[i] = limits[i].first;
+        device->is_limit_fixed[i] = false;
+    }
+    device->simulator->heap_bytes = 0;
+    apply(device);
+}
+
+void limits_note_launch(Device *device, const Kernel *kernel)
+{
+    device->is_limit_fixed[LIMIT_HEAP] |= kernel->uses_heap;
+    device->is_limit_fixed[LIMIT_PRINTF] |= kernel->uses_printf;
+}
+
+static Status check_limit(uint32_t limit)
+{
+    return limit >= LIMIT_COUNT        ? STATUS_INVALID_VALUE
+           : limit == LIMIT_SYNC_DEPTH ? STATUS_UNSUPPORTED_LIMIT
+                                       : STATUS_SUCCESS;
+}
+
+HANDLER(get_limit)
+{
+    uint32_t limit = (uint32_t)argument[1];
+    Status status = check_limit(limit);
+    return status ? status : device_give(device, 0, &device->limits[limit], sizeof(uint64_t));
+}
+
+HANDLER(set_limit)
+{
+    uint32_t limit = (uint32_t)argument[0];
+    if (check_limit(limit))
+        return check_limit(limit);
+    if (device->is_limit_fixed[limit])
+        return device_misuse(device,
+                             limit == LIMIT_HEAP
+                                 ? "comes after a kernel that uses `malloc` or `free`"
+                                 : "comes after a kernel that uses `printf`",
+                             STATUS_INVALID_VALUE);
+    if (argument[1] > limits[limit].most)
+        return device_misuse(device, "asks for more than a GPU allows", STATUS_INVALID_VALUE);
+    uint64_t value = MAX(argument[1], limits[limit].least);
+    device->limits[limit] = value + -value % limits[limit].unit;
+    apply(device);
+    return STATUS_SUCCESS;
+}

@@ -1,0 +1,137 @@
+// Memory that the program has registered. It is pinned memory whose bytes stay in the program: work
+// fetches the chunks that it touches, and when it ends, what it changed is sent back.
+#include "checker/device/queue.h"
+#include "checker/simulator/detect/unwritten.h"
+
+enum { REGISTER_READ_ONLY = 8, REGISTER_FLAGS = 15 };
+
+typedef struct {
+    Device *device;
+    Allocation *allocation;
+    bool is_lost;      // Work has used it after the program freed it.
+    uint8_t fetched[]; // Each chunk as it came.
+} Mirror;
+
+static void fetch(void *data, uint64_t offset, uint64_t size)
+{
+    Mirror *mirror = data;
+    Storage *storage = mirror->allocation->storage;
+    uint64_t address = mirror->allocation->base + offset;
+    mirror->is_lost |= guards_check_host(mirror->device, address, size, false).valid < size;
+    host_read(mirror->device->host, address, mirror->fetched + offset, size);
+    memcpy(storage->bytes + offset, mirror->fetched + offset, size);
+    unwritten_mark_upload(storage->bytes + offset, storage->state + offset, size);
+}
+
+// Returns whether anything in the chunk has changed.
+static bool send_back(Mirror *mirror, uint64_t offset)
+{
+    const Allocation *allocation = mirror->allocation;
+    uint64_t size = MIN(CHUNK_BYTES, allocation->size - offset);
+    uint8_t *flips = mirror->fetched + offset;
+    const uint8_t *bytes = allocation->storage->bytes + offset;
+    if (memcmp(flips, bytes, size) == 0)
+        return false;
+    for (uint64_t i = 0; i < size; i++)
+        flips[i] ^= bytes[i];
+    if (!mirror->is_lost)
+        host_request(mirror->device->host,
+                     (Message){.kind = MESSAGE_PATCH, .word = {allocation->base + offset}}, flips,
+                     size);
+    return true;
+}
+
+static void write_back(Mirror *mirror, const Work *work)
+{
+    Allocation *allocation = mirror->allocation;
+    _Atomic bool *filled = allocation->storage->filled_chunk;
+    bool has_changed = false;
+    for (uint64_t chunk = 0; chunk * CHUNK_BYTES < allocation->size; chunk++) {
+        if (filled[chunk]) {
+            has_changed |= send_back(mirror, chunk * CHUNK_BYTES);
+            filled[chunk] = false;
+        }
+    }
+    // A launch may have fetched it without using it.
+    if (mirror->is_lost && (has_changed || !work->launch))
+        trace_report(mirror->device->trace, (Problem){.kind = PROBLEM_LOST_REGISTRATION,
+                                                      .actor = {.site = work->site},
+                                                      .other = {.launch = work->launch},
+                                                      .allocation = allocation});
+    mirror->is_lost = false;
+}
+
+void registered_write_back(Device *device, const Work *work)
+{
+    for (unsigned i = 0; i < device->host_visible->len; i++) {
+        const Allocation *allocation = device->host_visible->pdata[i];
+        if (allocation->kind == MEMORY_REGISTERED)
+            write_back(allocation->storage->fetch_data, work);
+    }
+}
+
+static Status check_range(Device *device, uint64_t address, uint64_t size, bool will_write)
+{
+    const Allocation *known = memory_map_find_overlap(&device->trace->memory, address, size);
+    if (size == 0)
+        return device_misuse(device, "is given a size of zero", STATUS_INVALID_VALUE);
+    // A real GPU's freed addresses may belong to the host by now.
+    if (known && !known->is_freed)
+        return device_misuse(device, "is given memory that the GPU can already use",
+                             known->kind == MEMORY_REGISTERED ? STATUS_ALREADY_REGISTERED
+                                                              : STATUS_INVALID_VALUE);
+    if (size > DEVICE_MEMORY_BYTES || !host_check(device->host, address, size, false).is_mapped)
+        return device_reject(device, device_describe_pointer(device, 0, address, size, false),
+                             STATUS_INVALID_VALUE);
+    return !will_write || host_check(device->host, address, 1, true).is_mapped
+               ? STATUS_SUCCESS
+               : device_misuse(device, "is given constants without `cudaHostRegisterReadOnly`",
+                               STATUS_INVALID_VALUE);
+}
+
+HANDLER(host_register)
+{
+    uint32_t flags = (uint32_t)argument[2];
+    Status status =
+        flags > REGISTER_FLAGS
+            ? device_misuse(device, "is given flags that do not exist", STATUS_INVALID_VALUE)
+            : check_range(device, argument[0], argument[1], !(flags & REGISTER_READ_ONLY));
+    device->wanted_bytes = argument[1];
+    if (status || (!device->simulator && (Status)device->gpu_result))
+        return status;
+    // Whole pages are pinned, so a range may run past its object. Only a use of that part is wrong.
+    uint64_t size = device->simulator
+                        ? host_check(device->host, argument[0], argument[1], false).valid
+                        : argument[1];
+    if (size == 0) { // It has been freed, which this reports.
+        device_check_host(device, 0, argument[0], argument[1], false);
+        return STATUS_SUCCESS;
+    }
+    Allocation *allocation = device_add_existing(device, MEMORY_REGISTERED, argument[0], size);
+    allocation->allocated = site_ref(device->site);
+    allocation->is_read_only = flags & REGISTER_READ_ONLY;
+    if (device->simulator) {
+        Mirror *mirror = g_malloc0(sizeof *mirror + size);
+        mirror->device = device;
+        mirror->allocation = allocation;
+        allocation->storage =
+            storage_new_mirror(size, device->simulator->settings.fill, fetch, mirror);
+    }
+    device_adopt(device, allocation);
+    return STATUS_SUCCESS;
+}
+
+HANDLER(host_unregister)
+{
+    Allocation *allocation = memory_map_find(&device->trace->memory, argument[0]);
+    if (allocation && allocation->kind == MEMORY_REGISTERED && allocation->base != argument[0])
+        return device_misuse(device, "is not given the start of what was registered",
+                             STATUS_INVALID_VALUE);
+    if (!allocation || allocation->kind != MEMORY_REGISTERED)
+        return device_misuse(device, "is given memory that is not registered",
+                             allocation || !argument[0] ? STATUS_INVALID_VALUE
+                                                        : STATUS_NOT_REGISTERED);
+    Status status = device->simulator ? queue_wait(device, device->queue->issued) : STATUS_SUCCESS;
+    device_free(device, allocation, device->site);
+    return status;
+}
