@@ -73,7 +73,8 @@ static bool is_host_atomic(Diagnosis *diagnosis, const Actor *actor)
     SourceLine at = actor_line(diagnosis, actor);
     return actor->is_atomic || debug_is_in_header(diagnosis->debug, actor->site, "atomic") ||
            sources_find(diagnosis->sources, at, at.line,
-                            "\\b(?:__atomic_|__sync_|atomic_)\\w+\\s*\\(|\\bvolatile\\b").line;
+                        "\\b(?:__atomic_|__sync_|atomic_)\\w+\\s*\\(|\\bvolatile\\b")
+               .line;
 }
 
 // A plain read that an atomic follows is the peek before a compare-and-swap.
