@@ -7,6 +7,7 @@ __global__ void set(int *value)
 int main()
 {
     Buffer<int> d_value(1);
+    cudaDeviceSynchronize();
     cudaStream_t stream;
     cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
     set<<<1, 1, 0, stream>>>(d_value);
