@@ -7,7 +7,7 @@ enum { LESSON_FORMAT = 1 };
 
 const char *const lesson_keys[] = {
     "format", "title",  "text",  "hints",       "explanation",  "provided",    "flags", "example",
-    "cases",  "checks", "costs", "starts_with", "alternatives", "wrong_fixes", NULL};
+    "cases",  "checks", "costs", "starts_with", "alternatives", "wrong_fixes", "equivalent", NULL};
 
 const char *const reason_names[] = {
 #define X(name, key) key,
@@ -94,6 +94,8 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
     lesson->wrong_fixes = samples_read(
         reader, use == LESSON_TO_VERIFY ? reader_find(reader, root, "wrong_fixes") : NULL,
         exercise);
+    lesson->equivalents = equivalents_read(
+        reader, use == LESSON_TO_VERIFY ? reader_find(reader, root, "equivalent") : NULL);
     g_autofree char *recorded =
         course->edition && use >= LESSON_TO_GRADE ? recording_path(exercise) : NULL;
     return reader_finish(reader, error) && (!recorded || recording_read(lesson, recorded, error))
@@ -132,5 +134,6 @@ void lesson_free(Lesson *lesson)
     g_array_unref(lesson->checks);
     g_ptr_array_unref(lesson->alternatives);
     g_ptr_array_unref(lesson->wrong_fixes);
+    g_ptr_array_unref(lesson->equivalents);
     g_free(lesson);
 }

@@ -3,6 +3,7 @@
 
 #include "checker/course/cases.h"
 #include "checker/course/checks.h"
+#include "checker/course/equivalents.h"
 #include "checker/course/samples.h"
 #include "checker/diagnose/kinds.h"
 #include "checker/json.h"
@@ -35,6 +36,7 @@ typedef struct {
     int starts_with;         // The broken program's reason.
     GPtrArray *alternatives; // Sample
     GPtrArray *wrong_fixes;
+    GPtrArray *equivalents; // Equivalent
 } Lesson;
 
 // Each takes in more of the file than the one before.

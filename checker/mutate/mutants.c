@@ -1,0 +1,295 @@
+#include "checker/mutate/mutants.h"
+
+#include "checker/mutate/names.h"
+#include "checker/mutate/sizes.h"
+
+typedef struct {
+    const Lexemes *code;
+    GArray *mutants;
+    Span handler; // The latest one, and its probe.
+    int probe;
+} Mutator;
+
+// `change` is the way in which the result goes if the operands are positive, or zero.
+static const struct {
+    const char *from;
+    const char *to;
+    int change;
+} operators[] = {{"<", "<=", 0},  {"<=", "<", 0},    {">", ">=", 0},    {">=", ">", 0},
+                 {"==", "!=", 0}, {"!=", "==", 0},   {"&&", "||", 0},   {"||", "&&", 0},
+                 {"+", "-", -1},  {"-", "+", 1},     {"*", "+", -1},    {"/", "*", 1},
+                 {"%", "/", 0},   {"<<", ">>", 0},   {">>", "<<", 0},   {"&", "|", 0},
+                 {"|", "&", 0},   {"^", "|", 0},     {"+=", "-=", 0},   {"+=", "=", 0},
+                 {"-=", "+=", 0}, {"*=", "+=", 0},   {"/=", "*=", 0},   {"%=", "/=", 0},
+                 {"&=", "|=", 0}, {"|=", "&=", 0},   {"^=", "|=", 0},   {"<<=", ">>=", 0},
+                 {">>=", "<<=", 0}};
+
+static Mutant *replace(Mutator *mutator, Span span, const char *text)
+{
+    bool is_in_handler = span.first >= mutator->handler.first && span.first < mutator->handler.after;
+    Mutant mutant = {.start = span.first->start,
+                     .end = span.after[-1].end,
+                     .text = g_strdup(text),
+                     .probe = is_in_handler ? mutator->probe : -1};
+    g_array_append_val(mutator->mutants, mutant);
+    return &g_array_index(mutator->mutants, Mutant, mutator->mutants->len - 1);
+}
+
+static void replace_token(Mutator *mutator, const Lexeme *token, const char *text)
+{
+    replace(mutator, (Span){token, token + 1}, text);
+}
+
+static bool is_stream_operator(const Lexeme *token)
+{
+    return lexeme_is(token, "<< >>") &&
+           lexeme_find(syntax_statement_start(token), token, "cin cout cerr clog");
+}
+
+static void mutate_operator(Mutator *mutator, const Lexeme *token)
+{
+    if (lexeme_is(token - 1, "operator") || is_stream_operator(token))
+        return;
+    if (lexeme_is(token, "++ --"))
+        replace_token(mutator, token, lexeme_is(token, "++") ? "--" : "++");
+    else if (lexeme_is(token, "! ~") ? !token->is_binary && !token[1].is_type
+                                     : lexeme_is(token, "-") && !token->is_binary)
+        replace(mutator, (Span){token, token + 1}, "")->is_removal = true;
+    for (size_t i = 0; token->is_binary && i < G_N_ELEMENTS(operators); i++)
+        if (lexeme_is(token, operators[i].from) &&
+            !(operators[i].change && sizes_only_grow(mutator->code, token, operators[i].change)))
+            replace_token(mutator, token, operators[i].to);
+}
+
+// As in `int n = 0; scanf("%d", &n);`, where the next mention of the variable fills it.
+static bool is_overwritten(const Lexemes *code, const Lexeme *number)
+{
+    const Lexeme *name = number - 2;
+    if (!lexeme_is(number - 1, "=") || !lexeme_is(number + 1, ", ;") || !syntax_is_declarator(name))
+        return false;
+    const Lexeme *use = lexeme_find(number, syntax_scope(code, name).after, name->text);
+    if (use && lexeme_is(use - 1, ">>") && lexeme_find(syntax_statement_start(use), use, "cin"))
+        return true;
+    if (!use || !use->parent || !lexeme_is(use - 1, "&"))
+        return false;
+    // What is filled only on some condition may keep its first value.
+    const Lexeme *outer = use->parent;
+    while (outer->parent && !outer->parent->opens_block)
+        outer = outer->parent;
+    if (outer->parent != name->parent || lexeme_is(syntax_statement_start(outer) - 1, ") else"))
+        return false;
+    return lexeme_is(use->parent - 1, "scanf fscanf sscanf") ||
+           (lexeme_is(use->parent - 1, "cudaMemcpy cudaMemcpyFromSymbol cudaEventElapsedTime") &&
+            syntax_argument_index(use) == 0);
+}
+
+static bool is_exit_status(const Lexemes *code, const Lexeme *number)
+{
+    return lexeme_is(number - 1, "return")
+               ? lexeme_is(syntax_scope(code, number).first - 1, "main")
+               : lexeme_is(number - 2, "exit _exit") && lexeme_is(number + 1, ")");
+}
+
+static void mutate_real(Mutator *mutator, const Lexeme *token)
+{
+    char *suffix = NULL;
+    double value = g_ascii_strtod(token->text, &suffix);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.9g", value == 0 ? 1 : 2 * value);
+    g_autofree char *text = g_strconcat(digits, strpbrk(digits, ".e") ? "" : ".0", suffix, NULL);
+    replace_token(mutator, token, text);
+}
+
+static void mutate_number(Mutator *mutator, const Lexeme *token)
+{
+    const Lexemes *code = mutator->code;
+    if (is_overwritten(code, token) || sizes_is_tuning(code, token))
+        return;
+    g_autoptr(GString) digits = g_string_new(token->text);
+    g_string_replace(digits, "'", "", 0);
+    bool is_hexadecimal = g_ascii_strncasecmp(digits->str, "0x", 2) == 0;
+    if (strpbrk(digits->str, is_hexadecimal ? ".pP" : ".eE")) {
+        mutate_real(mutator, token);
+        return;
+    }
+    bool is_binary = g_ascii_strncasecmp(digits->str, "0b", 2) == 0;
+    char *suffix = NULL;
+    guint64 value = g_ascii_strtoull(digits->str + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
+    for (int change = -1; change <= 1; change += 2) {
+        // A mask has its lowest bit turned over, and a status turns from success to failure or back.
+        bool is_wanted = is_hexadecimal || is_binary   ? (change < 0) == (value & 1)
+                         : is_exit_status(code, token) ? (change < 0) == (value > 0)
+                                                       : change > 0 || value > 0;
+        guint64 changed = change < 0 && is_exit_status(code, token) ? 0 : value + (guint64)change;
+        g_autofree char *text =
+            is_hexadecimal ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x%s", changed, suffix)
+                           : g_strdup_printf("%" G_GUINT64_FORMAT "%s", changed, suffix);
+        if (is_wanted && !sizes_only_grow(code, token, change))
+            replace_token(mutator, token, text);
+    }
+}
+
+static void mutate_name(Mutator *mutator, const Lexeme *token)
+{
+    if (token->is_type || syntax_is_declarator(token))
+        return;
+    int change = sizes_compare_sides(mutator->code, token);
+    bool is_harmless =
+        change == 0 || (change != SIZE_UNKNOWN && sizes_only_grow(mutator->code, token, change));
+    g_auto(GStrv) partners = names_find_partners(mutator->code, token);
+    for (char **partner = partners; *partner; partner++)
+        if (!is_harmless || g_str_equal(*partner, "z"))
+            replace_token(mutator, token, *partner);
+}
+
+// Leaves out each operand in turn of a chain of && or of ||, if one starts at this operator.
+static void drop_operands(Mutator *mutator, const Lexeme *joint)
+{
+    const char *ends = lexeme_is(joint, "&&") ? "&& || ? : , ; = return" : "|| ? : , ; = return";
+    Span left = {joint, joint + 1};
+    while (left.first - 1 != joint->parent && left.first[-1].kind != LEXEME_MACRO &&
+           left.first[-1].kind != LEXEME_EDGE && !left.first->starts_statement &&
+           !lexeme_is(left.first - 1, ends))
+        left.first = lexeme_previous(left.first);
+    Span right = {joint, joint + 1};
+    while (right.after->kind != LEXEME_EDGE && right.after->parent == joint->parent &&
+           !lexeme_is(right.after, ends))
+        right.after = lexeme_next(right.after);
+    if (!lexeme_is(left.first - 1, joint->text))
+        replace(mutator, left, "")->is_removal = true;
+    replace(mutator, right, "")->is_removal = true;
+}
+
+// The body of an `if` that asks whether a call has failed.
+static bool is_failure_handler(Span condition, Span body)
+{
+    bool gives_up = lexeme_find(body.first, body.after, "stderr cerr perror exit abort throw");
+    for (const Lexeme *token = condition.first; token < condition.after; token++) {
+        bool is_success = lexeme_is(token, "cudaSuccess") ||
+                          (token->kind == LEXEME_NAME && g_str_has_suffix(token->text, "_SUCCESS"));
+        if (is_success && (lexeme_is(token - 1, "!=") || lexeme_is(token + 1, "!=")))
+            return true;
+        if (gives_up && lexeme_is(token, "NULL nullptr malloc calloc fopen"))
+            return true;
+    }
+    return false;
+}
+
+static void mutate_if(Mutator *mutator, const Lexeme *token)
+{
+    Span condition = {token + 2, token[1].partner};
+    Span body = syntax_statement(condition.after + 1);
+    if (condition.first == condition.after || body.first == body.after)
+        return;
+    if (body.first >= mutator->handler.after && is_failure_handler(condition, body)) {
+        mutator->probe = (int)mutator->mutants->len;
+        replace(mutator, body, "__builtin_trap();")->is_probe = true;
+        mutator->handler = body;
+    } else if (!lexeme_is(body.first, "return continue break")) {
+        replace(mutator, condition, "true");
+    }
+}
+
+static bool is_runtime_call(const Lexeme *token)
+{
+    return lexeme_is(token, "<<<") ||
+           (g_str_has_prefix(token->text, "cuda") && lexeme_is(token + 1, "("));
+}
+
+static const Lexeme *find_runtime_call(Span span)
+{
+    for (const Lexeme *token = span.first; token < span.after; token++)
+        if (is_runtime_call(token))
+            return token;
+    return NULL;
+}
+
+static Touch find_touch(Span statement)
+{
+    const Lexeme *call = find_runtime_call(statement);
+    if (lexeme_is(statement.first, "free delete"))
+        return TOUCHES_HOST_FREE;
+    if (lexeme_is(call, "cudaFree cudaFreeHost cudaFreeAsync"))
+        return TOUCHES_DEVICE_FREE;
+    if (lexeme_is(statement.first, "fclose") || (call && g_str_has_suffix(call->text, "Destroy")))
+        return TOUCHES_HANDLE;
+    if (lexeme_is(call, "cudaGetLastError cudaPeekAtLastError") ||
+        lexeme_is(statement.first, "assert"))
+        return TOUCHES_ERROR_CHECK;
+    const Lexeme *next = statement.after;
+    return lexeme_is(call, "cudaDeviceSynchronize") && !lexeme_is(next, "if for while switch {") &&
+                   lexeme_is(find_runtime_call(syntax_statement(next)),
+                             "cudaMemcpy cudaMemcpyFromSymbol cudaFree")
+               ? TOUCHES_SPARE_WAIT
+               : TOUCHES_LOGIC;
+}
+
+static void drop_statement(Mutator *mutator, const Lexeme *first)
+{
+    Span statement = syntax_statement(first);
+    bool ends_function = statement.after == syntax_scope(mutator->code, first).after &&
+                         lexeme_is(first - 1, "; { }");
+    if (lexeme_is(first, "{ ; if for while do switch case default try catch") ||
+        lexeme_is(first + 1, ":") || first->kind == LEXEME_MACRO || syntax_is_declaration(first) ||
+        !lexeme_is(statement.after - 1, ";") || (lexeme_is(first, "return") && ends_function))
+        return;
+    Mutant *mutant = replace(mutator, statement, ";");
+    mutant->is_removal = true;
+    mutant->touch = find_touch(statement);
+}
+
+// The 0 of `do ... while (0)`, and that of a pure virtual method.
+static bool is_idiom(const Lexeme *number)
+{
+    return (lexeme_is(number - 2, "while") && lexeme_is(number + 1, ")")) ||
+           (lexeme_is(number - 1, "=") && lexeme_is(syntax_statement_start(number), "virtual"));
+}
+
+static void mutant_clear(void *data)
+{
+    g_free(((Mutant *)data)->text);
+}
+
+GArray *mutants_list(const char *source)
+{
+    g_autoptr(Lexemes) code = syntax_read(source);
+    Mutator mutator = {code, g_array_new(FALSE, FALSE, sizeof(Mutant)), {code->first, code->first}, -1};
+    g_array_set_clear_func(mutator.mutants, mutant_clear);
+    for (const Lexeme *token = code->first; token < code->after; token++) {
+        if (token->starts_statement)
+            drop_statement(&mutator, token);
+        if (lexeme_is(token, "if") && lexeme_opens(token + 1))
+            mutate_if(&mutator, token);
+        else if (token->kind == LEXEME_NAME)
+            mutate_name(&mutator, token);
+        else if (token->kind == LEXEME_NUMBER && !is_idiom(token))
+            mutate_number(&mutator, token);
+        else if (token->kind == LEXEME_PUNCTUATOR)
+            mutate_operator(&mutator, token);
+        if (token->is_binary && lexeme_is(token, "&& ||"))
+            drop_operands(&mutator, token);
+    }
+    return mutator.mutants;
+}
+
+// Whether two letters would run together into one token, or start a comment.
+static bool would_join(char left, char right)
+{
+    return (strchr("+-&|<>=/", left) && left && (left == right || right == '=')) ||
+           (left == '/' && right == '*') || (g_ascii_isalnum(left) && g_ascii_isalnum(right));
+}
+
+char *mutant_apply(const Mutant *mutant, const char *source)
+{
+    GString *text = g_string_new_len(source, mutant->start);
+    const char *rest = source + mutant->end;
+    if (text->len > 0 && would_join(text->str[text->len - 1], *(*mutant->text ? mutant->text : rest)))
+        g_string_append_c(text, ' ');
+    g_string_append(text, mutant->text);
+    if (*mutant->text && would_join(text->str[text->len - 1], *rest))
+        g_string_append_c(text, ' ');
+    for (const char *at = source + mutant->start; at < rest; at++)
+        if (*at == '\n')
+            g_string_append(text, at[-1 - (at[-1] == '\r')] == '\\' ? "\\\n" : "\n");
+    return g_string_free(g_string_append(text, rest), FALSE);
+}

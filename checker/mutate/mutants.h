@@ -1,0 +1,34 @@
+// Small changes to a source, each a slip that someone might make: an operator, a constant, a name
+// for its partner, or a statement or a condition left out. Nothing here compiles or runs them.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// What a change touches, where that may explain why no case notices it.
+typedef enum {
+    TOUCHES_LOGIC,
+    TOUCHES_ERROR_CHECK, // It leaves out a statement that only asks whether something has failed.
+    TOUCHES_SPARE_WAIT,  // It leaves out a wait, and the next statement waits too.
+    TOUCHES_HOST_FREE,   // It leaves out a free() or a delete.
+    TOUCHES_DEVICE_FREE,
+    TOUCHES_HANDLE, // It leaves a stream, an event or a file open.
+} Touch;
+
+typedef struct {
+    unsigned start; // The bytes that are replaced.
+    unsigned end;
+    char *text;
+    bool is_removal;
+    Touch touch;
+    // The code that runs only when a call has failed has a probe: a mutant that crashes there.
+    // Another mutant's `probe` is the position of that in the list, or -1.
+    bool is_probe;
+    int probe;
+} Mutant;
+
+// An array of Mutant, in the order of the source.
+GArray *mutants_list(const char *source);
+
+// The changed source. Its lines keep their numbers.
+char *mutant_apply(const Mutant *mutant, const char *source);
