@@ -3,5 +3,6 @@
 
 #include "checker/compile/build.h"
 
-// A digest of a finished build's PTX and of all that its host code loads, without debug information.
+// A digest of a finished build's PTX and of all that its host code loads, without debug
+// information.
 char *digest_build_code(const Build *build);

@@ -5,9 +5,10 @@
 
 enum { LESSON_FORMAT = 1 };
 
-const char *const lesson_keys[] = {
-    "format", "title",  "text",  "hints",       "explanation",  "provided",    "flags", "example",
-    "cases",  "checks", "costs", "starts_with", "alternatives", "wrong_fixes", "equivalent", NULL};
+const char *const lesson_keys[] = {"format",       "title",       "text",       "hints",
+                                   "explanation",  "provided",    "flags",      "example",
+                                   "cases",        "checks",      "costs",      "starts_with",
+                                   "alternatives", "wrong_fixes", "equivalent", NULL};
 
 const char *const reason_names[] = {
 #define X(name, key) key,

@@ -46,10 +46,10 @@ static char *digest_killer(const Baseline *baseline, unsigned index)
     const Lesson *lesson = baseline->lesson;
     const Case *test = lesson->cases->pdata[index];
     g_autofree char *given = case_digest(test);
-    g_autofree char *rules = g_strdup_printf(
-        "%s %d %d %d %d %a", given, test->status, lesson->accepts_any_status,
-        setup_case(baseline, NULL, index).is_backwards, lesson->comparison.mode,
-        lesson->comparison.tolerance);
+    g_autofree char *rules =
+        g_strdup_printf("%s %d %d %d %d %a", given, test->status, lesson->accepts_any_status,
+                        setup_case(baseline, NULL, index).is_backwards, lesson->comparison.mode,
+                        lesson->comparison.tolerance);
     g_autoptr(CacheKey) key = cache_key_new(rules);
     cache_key_add(key, lesson->costs, sizeof lesson->costs);
     cache_key_add(key, g_bytes_get_data(test->expected, NULL), g_bytes_get_size(test->expected));
@@ -105,7 +105,8 @@ static bool fails_case(const Lesson *lesson, const Case *test, const Outcome *ou
 static bool is_same_code(const Baseline *baseline, const GPtrArray *attempt)
 {
     g_autoptr(Build) own = build_attempt(baseline, attempt, VARIANT_OPTIMISED, NULL);
-    g_autoptr(Build) solution = build_attempt(baseline, baseline->solution, VARIANT_OPTIMISED, NULL);
+    g_autoptr(Build) solution =
+        build_attempt(baseline, baseline->solution, VARIANT_OPTIMISED, NULL);
     if (!own || !own->is_built || !solution || !solution->is_built)
         return false;
     g_autofree char *first = digest_build_code(own);

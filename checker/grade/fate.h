@@ -17,9 +17,9 @@ typedef struct {
     Machine *machine;
     Lesson *lesson; // With its answers recorded.
     GPtrArray *solution;
-    GArray *order;  // The numbers of its cases, the smallest first.
-    GStrv killers;  // For each case, a digest of all that decides whether a program fails it.
-    CacheKey *key;  // For what is known of its mutants, or NULL.
+    GArray *order; // The numbers of its cases, the smallest first.
+    GStrv killers; // For each case, a digest of all that decides whether a program fails it.
+    CacheKey *key; // For what is known of its mutants, or NULL.
 } Baseline;
 
 Baseline *baseline_new(Machine *machine, const Course *course, const Exercise *exercise,

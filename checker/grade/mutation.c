@@ -34,7 +34,8 @@ static void add_trials(Mutation *mutation, const NamedText *file)
     int first = (int)mutation->trials->len;
     for (unsigned i = 0; i < mutants->len; i++) {
         Mutant *mutant = &g_array_index(mutants, Mutant, i);
-        MutantTrial trial = {*mutant, file, .probe = mutant->probe < 0 ? -1 : first + mutant->probe};
+        MutantTrial trial = {*mutant, file,
+                             .probe = mutant->probe < 0 ? -1 : first + mutant->probe};
         mutant->text = NULL;
         g_array_append_val(mutation->trials, trial);
     }
@@ -47,7 +48,8 @@ static void recall_kills(Mutation *mutation)
     const Baseline *baseline = mutation->baseline;
     g_autoptr(GBytes) text = baseline->key ? cache_read(baseline->key) : NULL;
     g_autoptr(json_t) kills = text ? json_loads(g_bytes_get_data(text, NULL), 0, NULL) : NULL;
-    for (unsigned i = 0; json_array_size(kills) == mutation->trials->len && i < mutation->trials->len; i++) {
+    for (unsigned i = 0;
+         json_array_size(kills) == mutation->trials->len && i < mutation->trials->len; i++) {
         const char *killer = json_string_value(json_array_get(kills, i));
         if (g_strcmp0(killer, INVALID) == 0) {
             trial_at(mutation, i)->fate = FATE_INVALID;

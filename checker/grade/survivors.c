@@ -128,7 +128,8 @@ static json_t *quote_lines(const char *text, size_t start, size_t end)
     while (start > 0 && text[start - 1] != '\n')
         start--;
     g_autofree char *lines = g_strndup(text + start, end - start + strcspn(text + end, "\n"));
-    g_autoptr(GRegex) breaks = g_regex_new("\\s*(?:\\\\?\\r?\\n\\s*|\\\\\\r?$)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) breaks =
+        g_regex_new("\\s*(?:\\\\?\\r?\\n\\s*|\\\\\\r?$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *joined = g_regex_replace_literal(breaks, lines, -1, 0, " ", 0, NULL);
     return json_text(g_strstrip(joined));
 }
@@ -149,12 +150,12 @@ static json_t *describe(const Review *review, const MutantTrial *trial)
     }
     g_autofree char *from = g_strndup(text + mutant->start, mutant->end - mutant->start);
     g_autofree char *changed = mutant_apply(mutant, text);
-    return json_pack("{s:o, s:i, s:i, s:o, s:o, s:o, s:o}", "file", json_text(path), "line", line,
-                     "column", column, "from", quote_lines(from, 0, strlen(from)), "to",
-                     json_text(mutant->is_removal ? "" : mutant->text), "code",
-                     quote_lines(text, mutant->start, mutant->end), "becomes",
-                     quote_lines(changed, mutant->start,
-                                 strlen(changed) - strlen(text + mutant->end)));
+    return json_pack(
+        "{s:o, s:i, s:i, s:o, s:o, s:o, s:o}", "file", json_text(path), "line", line, "column",
+        column, "from", quote_lines(from, 0, strlen(from)), "to",
+        json_text(mutant->is_removal ? "" : mutant->text), "code",
+        quote_lines(text, mutant->start, mutant->end), "becomes",
+        quote_lines(changed, mutant->start, strlen(changed) - strlen(text + mutant->end)));
 }
 
 static void report_unjudged(const Review *review, const MutantTrial *trial)

@@ -15,18 +15,18 @@ static const struct {
     const char *from;
     const char *to;
     int change;
-} operators[] = {{"<", "<=", 0},  {"<=", "<", 0},    {">", ">=", 0},    {">=", ">", 0},
-                 {"==", "!=", 0}, {"!=", "==", 0},   {"&&", "||", 0},   {"||", "&&", 0},
-                 {"+", "-", -1},  {"-", "+", 1},     {"*", "+", -1},    {"/", "*", 1},
-                 {"%", "/", 0},   {"<<", ">>", 0},   {">>", "<<", 0},   {"&", "|", 0},
-                 {"|", "&", 0},   {"^", "|", 0},     {"+=", "-=", 0},   {"+=", "=", 0},
-                 {"-=", "+=", 0}, {"*=", "+=", 0},   {"/=", "*=", 0},   {"%=", "/=", 0},
-                 {"&=", "|=", 0}, {"|=", "&=", 0},   {"^=", "|=", 0},   {"<<=", ">>=", 0},
-                 {">>=", "<<=", 0}};
+} operators[] = {
+    {"<", "<=", 0},  {"<=", "<", 0},  {">", ">=", 0},    {">=", ">", 0},   {"==", "!=", 0},
+    {"!=", "==", 0}, {"&&", "||", 0}, {"||", "&&", 0},   {"+", "-", -1},   {"-", "+", 1},
+    {"*", "+", -1},  {"/", "*", 1},   {"%", "/", 0},     {"<<", ">>", 0},  {">>", "<<", 0},
+    {"&", "|", 0},   {"|", "&", 0},   {"^", "|", 0},     {"+=", "-=", 0},  {"+=", "=", 0},
+    {"-=", "+=", 0}, {"*=", "+=", 0}, {"/=", "*=", 0},   {"%=", "/=", 0},  {"&=", "|=", 0},
+    {"|=", "&=", 0}, {"^=", "|=", 0}, {"<<=", ">>=", 0}, {">>=", "<<=", 0}};
 
 static Mutant *replace(Mutator *mutator, Span span, const char *text)
 {
-    bool is_in_handler = span.first >= mutator->handler.first && span.first < mutator->handler.after;
+    bool is_in_handler =
+        span.first >= mutator->handler.first && span.first < mutator->handler.after;
     Mutant mutant = {.start = span.first->start,
                      .end = span.after[-1].end,
                      .text = g_strdup(text),
@@ -116,7 +116,8 @@ static void mutate_number(Mutator *mutator, const Lexeme *token)
     char *suffix = NULL;
     guint64 value = g_ascii_strtoull(digits->str + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
     for (int change = -1; change <= 1; change += 2) {
-        // A mask has its lowest bit turned over, and a status turns from success to failure or back.
+        // A mask has its lowest bit turned over, and a status turns from success to failure or
+        // back.
         bool is_wanted = is_hexadecimal || is_binary   ? (change < 0) == (value & 1)
                          : is_exit_status(code, token) ? (change < 0) == (value > 0)
                                                        : change > 0 || value > 0;
@@ -253,7 +254,8 @@ static void mutant_clear(void *data)
 GArray *mutants_list(const char *source)
 {
     g_autoptr(Lexemes) code = syntax_read(source);
-    Mutator mutator = {code, g_array_new(FALSE, FALSE, sizeof(Mutant)), {code->first, code->first}, -1};
+    Mutator mutator = {
+        code, g_array_new(FALSE, FALSE, sizeof(Mutant)), {code->first, code->first}, -1};
     g_array_set_clear_func(mutator.mutants, mutant_clear);
     for (const Lexeme *token = code->first; token < code->after; token++) {
         if (token->starts_statement)
@@ -283,7 +285,8 @@ char *mutant_apply(const Mutant *mutant, const char *source)
 {
     GString *text = g_string_new_len(source, mutant->start);
     const char *rest = source + mutant->end;
-    if (text->len > 0 && would_join(text->str[text->len - 1], *(*mutant->text ? mutant->text : rest)))
+    if (text->len > 0 &&
+        would_join(text->str[text->len - 1], *(*mutant->text ? mutant->text : rest)))
         g_string_append_c(text, ' ');
     g_string_append(text, mutant->text);
     if (*mutant->text && would_join(text->str[text->len - 1], *rest))

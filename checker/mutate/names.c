@@ -3,23 +3,28 @@
 #define INTEGERS "int unsigned long short size_t int32_t uint32_t int64_t uint64_t"
 
 // These need no declaration.
-static const char *const built_in[][2] = {
-    {"threadIdx", "blockIdx"},  {"blockDim", "gridDim"},
-    {"min", "max"},             {"fmin", "fmax"},
-    {"fminf", "fmaxf"},         {"floor", "ceil"},
-    {"floorf", "ceilf"},        {"true", "false"},
-    {"break", "continue"},      {"atomicMin", "atomicMax"},
-    {"atomicAdd", "atomicExch"}, {"__shfl_up_sync", "__shfl_down_sync"},
-    {"__syncthreads", "__syncwarp"}};
+static const char *const built_in[][2] = {{"threadIdx", "blockIdx"},
+                                          {"blockDim", "gridDim"},
+                                          {"min", "max"},
+                                          {"fmin", "fmax"},
+                                          {"fminf", "fmaxf"},
+                                          {"floor", "ceil"},
+                                          {"floorf", "ceilf"},
+                                          {"true", "false"},
+                                          {"break", "continue"},
+                                          {"atomicMin", "atomicMax"},
+                                          {"atomicAdd", "atomicExch"},
+                                          {"__shfl_up_sync", "__shfl_down_sync"},
+                                          {"__syncthreads", "__syncwarp"}};
 
 // Whole names, or words in them.
 static const char *const words[][2] = {
-    {"rows", "columns"}, {"rows", "cols"},   {"row", "column"},  {"row", "col"},
-    {"width", "height"}, {"w", "h"},         {"x", "y"},         {"y", "z"},
-    {"r", "c"},          {"i", "j"},         {"left", "right"},  {"top", "bottom"},
-    {"up", "down"},      {"first", "last"},  {"begin", "end"},   {"start", "end"},
-    {"low", "high"},     {"lo", "hi"},       {"min", "max"},     {"in", "out"},
-    {"input", "output"}, {"from", "to"},     {"src", "dst"},     {"source", "target"},
+    {"rows", "columns"}, {"rows", "cols"},   {"row", "column"}, {"row", "col"},
+    {"width", "height"}, {"w", "h"},         {"x", "y"},        {"y", "z"},
+    {"r", "c"},          {"i", "j"},         {"left", "right"}, {"top", "bottom"},
+    {"up", "down"},      {"first", "last"},  {"begin", "end"},  {"start", "end"},
+    {"low", "high"},     {"lo", "hi"},       {"min", "max"},    {"in", "out"},
+    {"input", "output"}, {"from", "to"},     {"src", "dst"},    {"source", "target"},
     {"old", "new"},      {"before", "after"}};
 
 // Whether a part of a name is a word of its own in snake_case or camelCase. So are an axis, as in
@@ -53,8 +58,8 @@ static void add_by_word(const Lexemes *code, const Lexeme *name, const char *wor
         size_t start = (size_t)(at - name->text);
         if (!is_word(name->text, start, start + length))
             continue;
-        g_autofree char *spelt = length > 1 && g_ascii_isupper(at[1]) ? g_ascii_strup(other, -1)
-                                                                      : g_strdup(other);
+        g_autofree char *spelt =
+            length > 1 && g_ascii_isupper(at[1]) ? g_ascii_strup(other, -1) : g_strdup(other);
         spelt[0] = g_ascii_isupper(*at) ? g_ascii_toupper(*spelt) : *spelt;
         g_autofree char *partner =
             g_strdup_printf("%.*s%s%s", (int)start, name->text, spelt, at + length);

@@ -1,11 +1,11 @@
 #include "checker/mutate/syntax.h"
 
-#define KEYWORDS                                                                                 \
-    "return else do case default goto break continue new delete throw sizeof if for while "      \
+#define KEYWORDS                                                                                \
+    "return else do case default goto break continue new delete throw sizeof if for while "     \
     "switch operator template asm namespace using public private protected override final try " \
     "catch noexcept"
-#define TYPE_WORDS                                                                                 \
-    "void bool char short int long float double signed unsigned auto const constexpr volatile "    \
+#define TYPE_WORDS                                                                                \
+    "void bool char short int long float double signed unsigned auto const constexpr volatile "   \
     "static extern typedef struct class enum union dim3 FILE __shared__ __constant__ __device__ " \
     "__restrict__"
 
@@ -52,7 +52,8 @@ static Lexeme *find_template_end(Lexeme *open)
 {
     int depth = 1;
     for (Lexeme *token = open + 1; open[-1].kind == LEXEME_NAME; token++) {
-        depth += lexeme_is(token, "<") - (lexeme_is(token, "> >> >>>") ? (int)strlen(token->text) : 0);
+        depth +=
+            lexeme_is(token, "<") - (lexeme_is(token, "> >> >>>") ? (int)strlen(token->text) : 0);
         if (depth <= 0)
             return token;
         if (token->kind != LEXEME_NAME && token->kind != LEXEME_NUMBER &&
@@ -174,9 +175,8 @@ Span syntax_scope(const Lexemes *code, const Lexeme *token)
 {
     Span scope = {code->first, code->after};
     for (const Lexeme *open = token->parent; open; open = open->parent) {
-        const Lexeme *body = is_parameter_list(open)
-                                 ? lexeme_find(open->partner, open->partner + 3, "{")
-                                 : open;
+        const Lexeme *body =
+            is_parameter_list(open) ? lexeme_find(open->partner, open->partner + 3, "{") : open;
         if (!body || !body->opens_block)
             continue;
         const Lexeme *head = lexeme_previous(body);
@@ -192,8 +192,8 @@ const Lexeme *syntax_find_declarator(const Lexemes *code, const Lexeme *at, cons
             continue;
         // What is declared in round brackets lasts through the statement that follows them.
         const Lexeme *open = token->parent;
-        if (!open || at < (lexeme_is(open, "(") ? syntax_statement(open->partner + 1).after
-                                                : open->partner))
+        if (!open ||
+            at < (lexeme_is(open, "(") ? syntax_statement(open->partner + 1).after : open->partner))
             return token;
     }
     return NULL;

@@ -50,8 +50,9 @@ static void on_done(unsigned index, const json_t *result, void *data)
 {
     Audit *audit = data;
     const char *id = ((const Exercise *)audit->exercises->pdata[index])->id;
-    g_autoptr(json_t) problems = result ? json_deep_copy(result)
-                              : json_pack("[s]", "cufix itself stopped while verifying it.");
+    g_autoptr(json_t) problems = result
+                                     ? json_deep_copy(result)
+                                     : json_pack("[s]", "cufix itself stopped while verifying it.");
     audit->unsound += json_array_size(problems) > 0;
     add_problems(audit, id, problems);
     print_progress(++audit->done, audit->exercises->len);
@@ -119,8 +120,8 @@ static size_t count_mutants(json_t *mutants, const char *key)
     size_t count = 0;
     const char *id = NULL;
     const json_t *result = NULL;
-    json_object_foreach(mutants, id, result)
-        count += json_array_size(json_object_get(result, key)) + (size_t)json_int_member(result, key);
+    json_object_foreach(mutants, id, result) count +=
+        json_array_size(json_object_get(result, key)) + (size_t)json_int_member(result, key);
     return count;
 }
 
@@ -156,13 +157,13 @@ int verify_course(const Options *options, const Course *course, const char *cons
         return VERDICT_ERROR;
     print_progress(0, exercises->len);
     if (!batch_run(&(Batch){exercises->len, work, on_done, &audit}, error) ||
- (mutants && !try_mutants(&audit, error)))
+        (mutants && !try_mutants(&audit, error)))
         return VERDICT_ERROR;
     Verdict verdict = audit.unsound || *strays ? VERDICT_FAIL : VERDICT_PASS;
     if (options->wants_json) {
-        print_json(json_pack("{s:s, s:s, s:O, s:o, s:O*}", "verdict", verdict_name(verdict), "backend",
-                             machine->gpu ? "gpu" : "sim", "problems", problems, "strays",
-                             texts_to_json(strays), "mutants", mutants));
+        print_json(json_pack("{s:s, s:s, s:O, s:o, s:O*}", "verdict", verdict_name(verdict),
+                             "backend", machine->gpu ? "gpu" : "sim", "problems", problems,
+                             "strays", texts_to_json(strays), "mutants", mutants));
         return (int)verdict;
     }
     for (char **stray = strays; *stray; stray++)
