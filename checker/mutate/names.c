@@ -3,19 +3,12 @@
 #define INTEGERS "int unsigned long short size_t int32_t uint32_t int64_t uint64_t"
 
 // These need no declaration.
-static const char *const built_in[][2] = {{"threadIdx", "blockIdx"},
-                                          {"blockDim", "gridDim"},
-                                          {"min", "max"},
-                                          {"fmin", "fmax"},
-                                          {"fminf", "fmaxf"},
-                                          {"floor", "ceil"},
-                                          {"floorf", "ceilf"},
-                                          {"true", "false"},
-                                          {"break", "continue"},
-                                          {"atomicMin", "atomicMax"},
-                                          {"atomicAdd", "atomicExch"},
-                                          {"__shfl_up_sync", "__shfl_down_sync"},
-                                          {"__syncthreads", "__syncwarp"}};
+static const char *const built_in[][2] = {
+    {"threadIdx", "blockIdx"},  {"blockDim", "gridDim"},     {"min", "max"},
+    {"fmin", "fmax"},           {"fminf", "fmaxf"},          {"floor", "ceil"},
+    {"floorf", "ceilf"},        {"true", "false"},           {"break", "continue"},
+    {"atomicMin", "atomicMax"}, {"atomicAdd", "atomicExch"}, {"__shfl_up_sync", "__shfl_down_sync"},
+};
 
 // Whole names, or words in them.
 static const char *const words[][2] = {
@@ -97,7 +90,7 @@ GStrv names_find_partners(const Lexemes *code, const Lexeme *name)
     bool is_own = syntax_find_declarator(code, name, name->text) || lexeme_is(name - 1, ". ->");
     for (int side = 0; side < 2; side++) {
         for (size_t i = 0; i < G_N_ELEMENTS(built_in) && !is_own; i++)
-            if (lexeme_is(name, built_in[i][side]) && !lexeme_is(name, "atomicExch __syncwarp"))
+            if (lexeme_is(name, built_in[i][side]) && !lexeme_is(name, "atomicExch"))
                 g_ptr_array_add(partners, g_strdup(built_in[i][!side]));
         for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
             add_by_word(code, name, words[i][side], words[i][!side], partners);
