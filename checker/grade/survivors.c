@@ -48,6 +48,10 @@ static const char *find_rule(const Review *review, const MutantTrial *trial)
     if (trial->fate == FATE_SAME_CODE)
         return "It compiles to the same code.";
     switch (trial->mutant.touch) {
+    case TOUCHES_INPUT_END:
+        return "It tries to read once more, after the input has ended.";
+    case TOUCHES_LAST_BLANK:
+        return "It changes only the blank at the end of the output.";
     case TOUCHES_ERROR_CHECK:
         return meets_failures(review) ? NULL : "It only looks for a failure, and no call fails.";
     case TOUCHES_SPARE_WAIT:
@@ -59,7 +63,7 @@ static const char *find_rule(const Review *review, const MutantTrial *trial)
     case TOUCHES_DEVICE_FREE:
         return review->lesson->costs[FINDING_LEAK] ? NULL : "The lesson lets a leak cost nothing.";
     case TOUCHES_HANDLE:
-        return "It leaves a stream, an event or a file for the exit to close.";
+        return "It leaves a stream, an event, a file or a library for the exit to close.";
     case TOUCHES_LOGIC:
         break;
     }

@@ -37,7 +37,8 @@ static Mutant *replace(Mutator *mutator, Span span, const char *text)
 
 static void replace_token(Mutator *mutator, const Lexeme *token, const char *text)
 {
-    replace(mutator, (Span){token, token + 1}, text);
+    replace(mutator, (Span){token, token + 1}, text)->touch =
+        idioms_classify_change(mutator->code, token, text);
 }
 
 static bool is_stream_operator(const Lexeme *token)
@@ -61,28 +62,6 @@ static void mutate_operator(Mutator *mutator, const Lexeme *token)
             replace_token(mutator, token, operators[i].to);
 }
 
-// As in `int n = 0; scanf("%d", &n);`, where the next mention of the variable fills it.
-static bool is_overwritten(const Lexemes *code, const Lexeme *number)
-{
-    const Lexeme *name = number - 2;
-    if (!lexeme_is(number - 1, "=") || !lexeme_is(number + 1, ", ;") || !syntax_is_declarator(name))
-        return false;
-    const Lexeme *use = lexeme_find(number, syntax_scope(code, name).after, name->text);
-    if (use && lexeme_is(use - 1, ">>") && lexeme_find(syntax_statement_start(use), use, "cin"))
-        return true;
-    if (!use || !use->parent || !lexeme_is(use - 1, "&"))
-        return false;
-    // What is filled only on some condition may keep its first value.
-    const Lexeme *outer = use->parent;
-    while (outer->parent && !outer->parent->opens_block)
-        outer = outer->parent;
-    if (outer->parent != name->parent || lexeme_is(syntax_statement_start(outer) - 1, ") else"))
-        return false;
-    return lexeme_is(use->parent - 1, "scanf fscanf sscanf") ||
-           (lexeme_is(use->parent - 1, "cudaMemcpy cudaMemcpyFromSymbol cudaEventElapsedTime") &&
-            syntax_argument_index(use) == 0);
-}
-
 static bool is_exit_status(const Lexemes *code, const Lexeme *number)
 {
     return lexeme_is(number - 1, "return")
@@ -103,7 +82,7 @@ static void mutate_real(Mutator *mutator, const Lexeme *token)
 static void mutate_number(Mutator *mutator, const Lexeme *token)
 {
     const Lexemes *code = mutator->code;
-    if (is_overwritten(code, token) || sizes_is_tuning(code, token))
+    if (idioms_is_inert(code, token) || sizes_is_tuning(code, token))
         return;
     g_autoptr(GString) digits = g_string_new(token->text);
     g_string_replace(digits, "'", "", 0);
@@ -130,17 +109,32 @@ static void mutate_number(Mutator *mutator, const Lexeme *token)
     }
 }
 
+// Cases whose numbers are all small do not notice a copy or a sum that is too narrow.
+static void narrow_type(Mutator *mutator, const Lexeme *token)
+{
+    if (lexeme_is(token, "long") && lexeme_is(token + 1, "long"))
+        replace(mutator, (Span){token, token + 2}, "int");
+    if (!lexeme_is(token - 2, "sizeof") || !lexeme_is(token - 1, "(") || !token[-1].partner)
+        return;
+    Span type = {token, token[-1].partner};
+    if (lexeme_is(type.after - 1, "* double size_t"))
+        replace(mutator, type, lexeme_is(type.after - 1, "double") ? "float" : "int");
+    else if (type.after == token + 1 && lexeme_is(token, "int unsigned float"))
+        replace(mutator, type, "short");
+}
+
 static void mutate_name(Mutator *mutator, const Lexeme *token)
 {
+    narrow_type(mutator, token);
     if (token->is_type || syntax_is_declarator(token))
         return;
-    int change = sizes_compare_sides(mutator->code, token);
-    bool is_harmless =
-        change == 0 || (change != SIZE_UNKNOWN && sizes_only_grow(mutator->code, token, change));
     g_auto(GStrv) partners = names_find_partners(mutator->code, token);
-    for (char **partner = partners; *partner; partner++)
-        if (!is_harmless || g_str_equal(*partner, "z"))
+    for (char **partner = partners; *partner; partner++) {
+        int change = sizes_compare(mutator->code, token, *partner);
+        if (change != 0 &&
+            (change == SIZE_UNKNOWN || !sizes_only_grow(mutator->code, token, change)))
             replace_token(mutator, token, *partner);
+    }
 }
 
 // Leaves out each operand in turn of a chain of && or of ||, if one starts at this operator.
@@ -161,68 +155,19 @@ static void drop_operands(Mutator *mutator, const Lexeme *joint)
     replace(mutator, right, "")->is_removal = true;
 }
 
-// The body of an `if` that asks whether a call has failed.
-static bool is_failure_handler(Span condition, Span body)
-{
-    bool gives_up = lexeme_find(body.first, body.after, "stderr cerr perror exit abort throw");
-    for (const Lexeme *token = condition.first; token < condition.after; token++) {
-        bool is_success = lexeme_is(token, "cudaSuccess") ||
-                          (token->kind == LEXEME_NAME && g_str_has_suffix(token->text, "_SUCCESS"));
-        if (is_success && (lexeme_is(token - 1, "!=") || lexeme_is(token + 1, "!=")))
-            return true;
-        if (gives_up && lexeme_is(token, "NULL nullptr malloc calloc fopen"))
-            return true;
-    }
-    return false;
-}
-
 static void mutate_if(Mutator *mutator, const Lexeme *token)
 {
     Span condition = {token + 2, token[1].partner};
     Span body = syntax_statement(condition.after + 1);
     if (condition.first == condition.after || body.first == body.after)
         return;
-    if (body.first >= mutator->handler.after && is_failure_handler(condition, body)) {
+    if (body.first >= mutator->handler.after && idioms_is_failure_handler(condition, body)) {
         mutator->probe = (int)mutator->mutants->len;
         replace(mutator, body, "__builtin_trap();")->is_probe = true;
         mutator->handler = body;
     } else if (!lexeme_is(body.first, "return continue break")) {
         replace(mutator, condition, "true");
     }
-}
-
-static bool is_runtime_call(const Lexeme *token)
-{
-    return lexeme_is(token, "<<<") ||
-           (g_str_has_prefix(token->text, "cuda") && lexeme_is(token + 1, "("));
-}
-
-static const Lexeme *find_runtime_call(Span span)
-{
-    for (const Lexeme *token = span.first; token < span.after; token++)
-        if (is_runtime_call(token))
-            return token;
-    return NULL;
-}
-
-static Touch find_touch(Span statement)
-{
-    const Lexeme *call = find_runtime_call(statement);
-    if (lexeme_is(statement.first, "free delete"))
-        return TOUCHES_HOST_FREE;
-    if (lexeme_is(call, "cudaFree cudaFreeHost cudaFreeAsync"))
-        return TOUCHES_DEVICE_FREE;
-    if (lexeme_is(statement.first, "fclose") || (call && g_str_has_suffix(call->text, "Destroy")))
-        return TOUCHES_HANDLE;
-    if (lexeme_is(call, "cudaGetLastError cudaPeekAtLastError") ||
-        lexeme_is(statement.first, "assert"))
-        return TOUCHES_ERROR_CHECK;
-    const Lexeme *next = statement.after;
-    return lexeme_is(call, "cudaDeviceSynchronize") && !lexeme_is(next, "if for while switch {") &&
-                   lexeme_is(find_runtime_call(syntax_statement(next)),
-                             "cudaMemcpy cudaMemcpyFromSymbol cudaFree")
-               ? TOUCHES_SPARE_WAIT
-               : TOUCHES_LOGIC;
 }
 
 static void drop_statement(Mutator *mutator, const Lexeme *first)
@@ -236,14 +181,7 @@ static void drop_statement(Mutator *mutator, const Lexeme *first)
         return;
     Mutant *mutant = replace(mutator, statement, ";");
     mutant->is_removal = true;
-    mutant->touch = find_touch(statement);
-}
-
-// The 0 of `do ... while (0)`, and that of a pure virtual method.
-static bool is_idiom(const Lexeme *number)
-{
-    return (lexeme_is(number - 2, "while") && lexeme_is(number + 1, ")")) ||
-           (lexeme_is(number - 1, "=") && lexeme_is(syntax_statement_start(number), "virtual"));
+    mutant->touch = idioms_classify_removal(mutator->code, statement);
 }
 
 static void mutant_clear(void *data)
@@ -264,7 +202,7 @@ GArray *mutants_list(const char *source)
             mutate_if(&mutator, token);
         else if (token->kind == LEXEME_NAME)
             mutate_name(&mutator, token);
-        else if (token->kind == LEXEME_NUMBER && !is_idiom(token))
+        else if (token->kind == LEXEME_NUMBER)
             mutate_number(&mutator, token);
         else if (token->kind == LEXEME_PUNCTUATOR)
             mutate_operator(&mutator, token);

@@ -2,18 +2,7 @@
 // for its partner, or a statement or a condition left out. Nothing here compiles or runs them.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-// What a change touches, where that may explain why no case notices it.
-typedef enum {
-    TOUCHES_LOGIC,
-    TOUCHES_ERROR_CHECK, // It leaves out a statement that only asks whether something has failed.
-    TOUCHES_SPARE_WAIT,  // It leaves out a wait, and the next statement waits too.
-    TOUCHES_HOST_FREE,   // It leaves out a free() or a delete.
-    TOUCHES_DEVICE_FREE,
-    TOUCHES_HANDLE, // It leaves a stream, an event or a file open.
-} Touch;
+#include "checker/mutate/idioms.h"
 
 typedef struct {
     unsigned start; // The bytes that are replaced.

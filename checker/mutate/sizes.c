@@ -103,6 +103,8 @@ static unsigned follow(const Lexemes *code, const Lexeme *token, int depth)
         return OTHER;
     if (before->kind == LEXEME_MACRO)
         effects = follow_name(code, before, depth + 1);
+    else if (lexeme_is(before, "return") && syntax_scope(code, token).first > code->first)
+        effects = follow_name(code, syntax_scope(code, token).first - 1, depth + 1);
     else if (lexeme_is(before, "=") && before[-1].kind == LEXEME_NAME)
         effects = follow_name(code, before - 1, depth + 1);
     else if (token->parent && (before == token->parent || lexeme_is(before, ",")))
@@ -126,17 +128,22 @@ bool sizes_is_tuning(const Lexemes *code, const Lexeme *number)
     return true;
 }
 
+static int compare_numbers(const Lexeme *first, const Lexeme *second)
+{
+    if (first->kind != LEXEME_NUMBER || second->kind != LEXEME_NUMBER)
+        return SIZE_UNKNOWN;
+    double from = g_ascii_strtod(first->text, NULL);
+    double to = g_ascii_strtod(second->text, NULL);
+    return (to > from) - (to < from);
+}
+
 static int compare_arguments(const Lexeme *open)
 {
     Span x = syntax_argument(open, 0);
     Span y = syntax_argument(open, 1);
     if (x.after != x.first + 1 || y.after != y.first + 1)
         return SIZE_UNKNOWN;
-    if (g_str_equal(x.first->text, y.first->text))
-        return 0;
-    if (x.first->kind != LEXEME_NUMBER || y.first->kind != LEXEME_NUMBER)
-        return SIZE_UNKNOWN;
-    return strtol(y.first->text, NULL, 0) > strtol(x.first->text, NULL, 0) ? 1 : -1;
+    return g_str_equal(x.first->text, y.first->text) ? 0 : compare_numbers(x.first, y.first);
 }
 
 // The sign of y - x, for a variable or for `dim3(x, y)`.
@@ -163,12 +170,22 @@ static bool are_blocks_square(const Lexemes *code)
     return is_launched;
 }
 
-int sizes_compare_sides(const Lexemes *code, const Lexeme *member)
+static const Lexeme *find_macro_value(const Lexemes *code, const Lexeme *at, const char *name)
 {
-    if (!lexeme_is(member - 1, ".") || !lexeme_is(member, "x y"))
+    const Lexeme *macro = syntax_find_declarator(code, at, name);
+    return macro && macro->kind == LEXEME_MACRO && macro[2].kind == LEXEME_EDGE ? macro + 1 : NULL;
+}
+
+int sizes_compare(const Lexemes *code, const Lexeme *name, const char *other)
+{
+    const Lexeme *from = find_macro_value(code, name, name->text);
+    const Lexeme *to = find_macro_value(code, name, other);
+    if (from && to)
+        return compare_numbers(from, to);
+    if (!lexeme_is(name - 1, ".") || !lexeme_is(name, "x y") || g_str_equal(other, "z"))
         return SIZE_UNKNOWN;
-    if (lexeme_is(member - 2, "blockDim"))
+    if (lexeme_is(name - 2, "blockDim"))
         return are_blocks_square(code) ? 0 : SIZE_UNKNOWN;
-    int sign = compare_dim3(code, member - 2);
-    return sign != SIZE_UNKNOWN && lexeme_is(member, "y") ? -sign : sign;
+    int sign = compare_dim3(code, name - 2);
+    return sign != SIZE_UNKNOWN && lexeme_is(name, "y") ? -sign : sign;
 }

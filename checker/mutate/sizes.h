@@ -14,7 +14,7 @@ bool sizes_only_grow(const Lexemes *code, const Lexeme *token, int change);
 // whose threads do not work together.
 bool sizes_is_tuning(const Lexemes *code, const Lexeme *number);
 
-// Compares `b.y` with `b.x`, where `member` is the x or the y of a dim3 of constants or of
-// blockDim. Gives the sign of the change if it became the other, or SIZE_UNKNOWN.
+// The sign of the change if a name became another, where both stand for constants: macros, or the
+// sides of a block.
 enum { SIZE_UNKNOWN = 2 };
-int sizes_compare_sides(const Lexemes *code, const Lexeme *member);
+int sizes_compare(const Lexemes *code, const Lexeme *name, const char *other);
