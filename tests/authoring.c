@@ -109,6 +109,7 @@ static void test_schema(void)
     expect_names(json_at(schema, "$defs.check.properties"), check_keys);
     expect_names(json_at(schema, "$defs.check.properties.budget.properties"), measure_names);
     expect_names(json_at(schema, "$defs.sample.properties"), sample_keys);
+    expect_names(json_at(schema, "$defs.equivalent.properties"), equivalent_keys);
     expect_names(json_at(schema, "$defs.reason.enum"), reason_names);
     expect_names(json_at(schema, "$defs.uses.items.anyOf.0.enum"), features);
 }

@@ -6,7 +6,7 @@ C_FILES = $(shell find bench checker runner tests -name '*.[ch]' -not -path 'tes
 SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' \
 	SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
 
-.PHONY: test test-tools lint check test-sanitized corpus verify test-gpu test-toolkits test-root bench screen fuzz
+.PHONY: test test-tools lint check test-sanitized corpus verify mutants test-gpu test-toolkits test-root bench screen fuzz
 test: test-tools
 	@$(MAKE) all $(TEST_PROGRAMS) CPPFLAGS=-Werror
 	@$(MAKE) lint
@@ -22,13 +22,16 @@ check: all $(BUILD)/cufix-tests $(BUILD)/cufix-fuzz
 	@scripts/test $(BUILD)/cufix-tests '$(ONLY)'
 
 test-sanitized:
-	@$(MAKE) check $(SANITIZED) CPPFLAGS=-Werror ONLY='^/(authoring|board|checks|commands|compare|grading|groups|intake|marks|packs|lessons|programs|properties|screen|views|yaml)/'
+	@$(MAKE) check $(SANITIZED) CPPFLAGS=-Werror ONLY='^/(authoring|board|checks|commands|compare|grading|groups|intake|marks|packs|lessons|mutator|programs|properties|screen|views|yaml)/'
 
 corpus: all $(BUILD)/cufix-corpus
 	@$(BUILD)/cufix-corpus
 
 verify: all
 	@$(BUILD)/cufix verify --backend sim
+
+mutants: all
+	@$(BUILD)/cufix verify --backend sim --mutants $(ONLY)
 
 test-gpu: setup all $(TEST_PROGRAMS)
 	@$(BUILD)/cufix doctor --backend gpu

@@ -35,7 +35,7 @@ bool idioms_is_inert(const Lexemes *code, const Lexeme *number)
            name->kind == LEXEME_NAME && syntax_is_declarator(name) && is_overwritten(code, name);
 }
 
-bool idioms_is_failure_handler(Span condition, Span body)
+bool idioms_is_failure_handler(LexemeSpan condition, LexemeSpan body)
 {
     bool gives_up = lexeme_find(body.first, body.after, "stderr cerr perror exit abort throw");
     for (const Lexeme *token = condition.first; token < condition.after; token++) {
@@ -50,9 +50,9 @@ bool idioms_is_failure_handler(Span condition, Span body)
 }
 
 // Whether a statement of main's runs just once, and none of some words follows it there.
-static bool is_last_in_main(const Lexemes *code, Span statement, const char *words)
+static bool is_last_in_main(const Lexemes *code, LexemeSpan statement, const char *words)
 {
-    Span scope = syntax_scope(code, statement.first);
+    LexemeSpan scope = syntax_scope(code, statement.first);
     return lexeme_is(scope.first - 1, "main") && statement.first->parent &&
            statement.first->parent->partner == scope.after &&
            lexeme_is(statement.first - 1, "; { }") &&
@@ -90,7 +90,7 @@ static bool chooses_last_blank(const Lexemes *code, const Lexeme *token)
     const Lexeme *open = token->parent;
     if (!lexeme_is(open, "(") || !lexeme_is(open - 1, "printf putchar"))
         return false;
-    Span choice = syntax_argument(open, syntax_argument_index(token));
+    LexemeSpan choice = syntax_argument(open, syntax_argument_index(token));
     const Lexeme *loop = find_loop(open - 1);
     return choice.after - choice.first > 4 && lexeme_is(choice.after - 4, "?") &&
            is_blank(choice.after - 3) && is_blank(choice.after - 1) &&
@@ -111,7 +111,7 @@ static bool is_runtime_call(const Lexeme *token)
            (g_str_has_prefix(token->text, "cuda") && lexeme_is(token + 1, "("));
 }
 
-static const Lexeme *find_runtime_call(Span span)
+static const Lexeme *find_runtime_call(LexemeSpan span)
 {
     for (const Lexeme *token = span.first; token < span.after; token++)
         if (is_runtime_call(token))
@@ -119,7 +119,7 @@ static const Lexeme *find_runtime_call(Span span)
     return NULL;
 }
 
-Touch idioms_classify_removal(const Lexemes *code, Span statement)
+Touch idioms_classify_removal(const Lexemes *code, LexemeSpan statement)
 {
     if (lexeme_is(statement.first, "printf putchar puts") && is_blank(statement.first + 2) &&
         lexeme_is(statement.first + 3, ")") && is_last_in_main(code, statement, OUTPUT))

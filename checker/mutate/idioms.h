@@ -15,11 +15,11 @@ typedef enum {
     TOUCHES_HANDLE, // It leaves a stream, an event, a file or a library open.
 } Touch;
 
-Touch idioms_classify_removal(const Lexemes *code, Span statement);
+Touch idioms_classify_removal(const Lexemes *code, LexemeSpan statement);
 Touch idioms_classify_change(const Lexemes *code, const Lexeme *token, const char *text);
 
 // Whether a number's value is never used, as in `while (0)` or `int n = 0; scanf("%d", &n);`.
 bool idioms_is_inert(const Lexemes *code, const Lexeme *number);
 
 // Whether these are the parts of an `if` that deals with a call's failure.
-bool idioms_is_failure_handler(Span condition, Span body);
+bool idioms_is_failure_handler(LexemeSpan condition, LexemeSpan body);

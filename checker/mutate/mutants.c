@@ -6,7 +6,7 @@
 typedef struct {
     const Lexemes *code;
     GArray *mutants;
-    Span handler; // The latest one, and its probe.
+    LexemeSpan handler; // The latest one, and its probe.
     int probe;
 } Mutator;
 
@@ -23,7 +23,7 @@ static const struct {
     {"-=", "+=", 0}, {"*=", "+=", 0}, {"/=", "*=", 0},   {"%=", "/=", 0},  {"&=", "|=", 0},
     {"|=", "&=", 0}, {"^=", "|=", 0}, {"<<=", ">>=", 0}, {">>=", "<<=", 0}};
 
-static Mutant *replace(Mutator *mutator, Span span, const char *text)
+static Mutant *replace(Mutator *mutator, LexemeSpan span, const char *text)
 {
     bool is_in_handler =
         span.first >= mutator->handler.first && span.first < mutator->handler.after;
@@ -37,7 +37,7 @@ static Mutant *replace(Mutator *mutator, Span span, const char *text)
 
 static void replace_token(Mutator *mutator, const Lexeme *token, const char *text)
 {
-    replace(mutator, (Span){token, token + 1}, text)->touch =
+    replace(mutator, (LexemeSpan){token, token + 1}, text)->touch =
         idioms_classify_change(mutator->code, token, text);
 }
 
@@ -55,7 +55,7 @@ static void mutate_operator(Mutator *mutator, const Lexeme *token)
         replace_token(mutator, token, lexeme_is(token, "++") ? "--" : "++");
     else if (lexeme_is(token, "! ~") ? !token->is_binary && !token[1].is_type
                                      : lexeme_is(token, "-") && !token->is_binary)
-        replace(mutator, (Span){token, token + 1}, "")->is_removal = true;
+        replace(mutator, (LexemeSpan){token, token + 1}, "")->is_removal = true;
     for (size_t i = 0; token->is_binary && i < G_N_ELEMENTS(operators); i++)
         if (lexeme_is(token, operators[i].from) &&
             !(operators[i].change && sizes_only_grow(mutator->code, token, operators[i].change)))
@@ -113,10 +113,10 @@ static void mutate_number(Mutator *mutator, const Lexeme *token)
 static void narrow_type(Mutator *mutator, const Lexeme *token)
 {
     if (lexeme_is(token, "long") && lexeme_is(token + 1, "long"))
-        replace(mutator, (Span){token, token + 2}, "int");
+        replace(mutator, (LexemeSpan){token, token + 2}, "int");
     if (!lexeme_is(token - 2, "sizeof") || !lexeme_is(token - 1, "(") || !token[-1].partner)
         return;
-    Span type = {token, token[-1].partner};
+    LexemeSpan type = {token, token[-1].partner};
     if (lexeme_is(type.after - 1, "* double size_t"))
         replace(mutator, type, lexeme_is(type.after - 1, "double") ? "float" : "int");
     else if (type.after == token + 1 && lexeme_is(token, "int unsigned float"))
@@ -141,12 +141,12 @@ static void mutate_name(Mutator *mutator, const Lexeme *token)
 static void drop_operands(Mutator *mutator, const Lexeme *joint)
 {
     const char *ends = lexeme_is(joint, "&&") ? "&& || ? : , ; = return" : "|| ? : , ; = return";
-    Span left = {joint, joint + 1};
+    LexemeSpan left = {joint, joint + 1};
     while (left.first - 1 != joint->parent && left.first[-1].kind != LEXEME_MACRO &&
            left.first[-1].kind != LEXEME_EDGE && !left.first->starts_statement &&
            !lexeme_is(left.first - 1, ends))
         left.first = lexeme_previous(left.first);
-    Span right = {joint, joint + 1};
+    LexemeSpan right = {joint, joint + 1};
     while (right.after->kind != LEXEME_EDGE && right.after->parent == joint->parent &&
            !lexeme_is(right.after, ends))
         right.after = lexeme_next(right.after);
@@ -157,8 +157,8 @@ static void drop_operands(Mutator *mutator, const Lexeme *joint)
 
 static void mutate_if(Mutator *mutator, const Lexeme *token)
 {
-    Span condition = {token + 2, token[1].partner};
-    Span body = syntax_statement(condition.after + 1);
+    LexemeSpan condition = {token + 2, token[1].partner};
+    LexemeSpan body = syntax_statement(condition.after + 1);
     if (condition.first == condition.after || body.first == body.after)
         return;
     if (body.first >= mutator->handler.after && idioms_is_failure_handler(condition, body)) {
@@ -172,7 +172,7 @@ static void mutate_if(Mutator *mutator, const Lexeme *token)
 
 static void drop_statement(Mutator *mutator, const Lexeme *first)
 {
-    Span statement = syntax_statement(first);
+    LexemeSpan statement = syntax_statement(first);
     bool ends_function = statement.after == syntax_scope(mutator->code, first).after &&
                          lexeme_is(first - 1, "; { }");
     if (lexeme_is(first, "{ ; if for while do switch case default try catch") ||

@@ -29,9 +29,9 @@ static bool is_arithmetic(const Lexeme *token)
 }
 
 // The sum of products that holds a token.
-static Span find_expression(const Lexeme *token)
+static LexemeSpan find_expression(const Lexeme *token)
 {
-    Span span = {token, token};
+    LexemeSpan span = {token, token};
     while (span.first - 1 != token->parent && !span.first->starts_statement &&
            is_arithmetic(lexeme_previous(span.first)))
         span.first = lexeme_previous(span.first);
@@ -41,7 +41,7 @@ static Span find_expression(const Lexeme *token)
 }
 
 // Whether the expression falls as the token rises, given that every operand is positive.
-static bool is_inverse(Span expression, const Lexeme *token)
+static bool is_inverse(LexemeSpan expression, const Lexeme *token)
 {
     bool is_subtracted = false;
     bool is_divisor = false;
@@ -56,7 +56,8 @@ static unsigned follow_name(const Lexemes *code, const Lexeme *name, int depth)
 {
     bool is_member = lexeme_is(name - 1, ". ->");
     const Lexeme *declarator = is_member ? NULL : syntax_find_declarator(code, name, name->text);
-    Span scope = declarator ? syntax_scope(code, declarator) : (Span){code->first, code->after};
+    LexemeSpan scope =
+        declarator ? syntax_scope(code, declarator) : (LexemeSpan){code->first, code->after};
     unsigned effects = 0;
     for (const Lexeme *use = scope.first; use < scope.after; use++)
         if (g_str_equal(use->text, name->text) && !syntax_is_declarator(use) &&
@@ -96,7 +97,7 @@ static unsigned follow(const Lexemes *code, const Lexeme *token, int depth)
 {
     if (depth == MAX_DEPTH || !is_arithmetic(token))
         return OTHER;
-    Span expression = find_expression(token);
+    LexemeSpan expression = find_expression(token);
     const Lexeme *before = expression.first - 1;
     unsigned effects = OTHER;
     if (expression.after->kind != LEXEME_EDGE && !lexeme_is(expression.after, ", ; ) ] } >>>"))
@@ -139,8 +140,8 @@ static int compare_numbers(const Lexeme *first, const Lexeme *second)
 
 static int compare_arguments(const Lexeme *open)
 {
-    Span x = syntax_argument(open, 0);
-    Span y = syntax_argument(open, 1);
+    LexemeSpan x = syntax_argument(open, 0);
+    LexemeSpan y = syntax_argument(open, 1);
     if (x.after != x.first + 1 || y.after != y.first + 1)
         return SIZE_UNKNOWN;
     return g_str_equal(x.first->text, y.first->text) ? 0 : compare_numbers(x.first, y.first);

@@ -127,16 +127,16 @@ Lexemes *syntax_read(const char *source)
     return code;
 }
 
-Span syntax_statement(const Lexeme *first)
+LexemeSpan syntax_statement(const Lexeme *first)
 {
     const Lexeme *token = first;
     while (lexeme_is(token, "if for while switch") && lexeme_opens(token + 1))
         token = lexeme_next(token + 1);
     if (lexeme_is(token, "{"))
-        return (Span){first, lexeme_next(token)};
+        return (LexemeSpan){first, lexeme_next(token)};
     while (token->kind != LEXEME_EDGE && !lexeme_is(token, "; }"))
         token = lexeme_next(token);
-    return (Span){first, token + lexeme_is(token, ";")};
+    return (LexemeSpan){first, token + lexeme_is(token, ";")};
 }
 
 const Lexeme *syntax_statement_start(const Lexeme *token)
@@ -171,16 +171,17 @@ bool syntax_is_declarator(const Lexeme *name)
            (!lexeme_is(name->parent, "(") || lexeme_is(name->parent - 1, "for"));
 }
 
-Span syntax_scope(const Lexemes *code, const Lexeme *token)
+LexemeSpan syntax_scope(const Lexemes *code, const Lexeme *token)
 {
-    Span scope = {code->first, code->after};
+    LexemeSpan scope = {code->first, code->after};
     for (const Lexeme *open = token->parent; open; open = open->parent) {
         const Lexeme *body =
             is_parameter_list(open) ? lexeme_find(open->partner, open->partner + 3, "{") : open;
         if (!body || !body->opens_block)
             continue;
         const Lexeme *head = lexeme_previous(body);
-        scope = (Span){head->kind == LEXEME_NAME ? lexeme_previous(head) : head, body->partner};
+        scope =
+            (LexemeSpan){head->kind == LEXEME_NAME ? lexeme_previous(head) : head, body->partner};
     }
     return scope;
 }
@@ -207,14 +208,14 @@ int syntax_argument_index(const Lexeme *token)
     return index;
 }
 
-Span syntax_argument(const Lexeme *open, int index)
+LexemeSpan syntax_argument(const Lexeme *open, int index)
 {
-    Span span = {open + 1, open + 1};
+    LexemeSpan span = {open + 1, open + 1};
     for (; span.after < open->partner; span.after = lexeme_next(span.after)) {
         if (lexeme_is(span.after, ",") && index-- == 0)
             return span;
         if (lexeme_is(span.after, ","))
             span.first = span.after + 1;
     }
-    return index == 0 ? span : (Span){span.after, span.after};
+    return index == 0 ? span : (LexemeSpan){span.after, span.after};
 }
