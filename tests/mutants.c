@@ -79,6 +79,10 @@ static void test_changes_not_made(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         assert_lacks(list_mutants(in_function(rows[i][0])), rows[i][1]);
+    const char *helper = "int up(int a, int b) { return (a + b - 1) / b; }\n"
+                         "void f(int n) { k<<<up(n, 32), 32>>>(); }";
+    assert_contains(list_mutants(helper), "up(n, 32), 31");
+    assert_lacks(list_mutants(helper), "b + 1");
     g_assert_cmpstr(
         list_mutants("\xef\xbb\xbf#include <a/b-1.h>\n#if 1 + 2\n#pragma unroll 4\n#endif\n"
                      "// 1 + 2 \\\n 3\n/* 1\n + 2 */ char a = '1', *b = \"\\\" 1 + 2\","

@@ -119,10 +119,17 @@ static const Lexeme *find_runtime_call(LexemeSpan span)
     return NULL;
 }
 
+static bool prints_blank(const Lexeme *argument)
+{
+    argument += lexeme_is(argument, "std") ? 2 : 0;
+    return (is_blank(argument) || lexeme_is(argument, "endl")) && lexeme_is(argument + 1, ") ;");
+}
+
 Touch idioms_classify_removal(const Lexemes *code, LexemeSpan statement)
 {
-    if (lexeme_is(statement.first, "printf putchar puts") && is_blank(statement.first + 2) &&
-        lexeme_is(statement.first + 3, ")") && is_last_in_main(code, statement, OUTPUT))
+    const Lexeme *first = statement.first + (lexeme_is(statement.first, "std") ? 2 : 0);
+    if (lexeme_is(first, "printf putchar puts cout") && prints_blank(first + 2) &&
+        is_last_in_main(code, statement, OUTPUT))
         return TOUCHES_LAST_BLANK;
     const Lexeme *call = find_runtime_call(statement);
     if (lexeme_is(statement.first, "free delete"))

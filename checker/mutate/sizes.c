@@ -9,7 +9,7 @@ static const struct {
     int first; // The arguments that are sizes.
     int last;
 } allocators[] = {
-    {"malloc calloc", 0, 1},
+    {"malloc calloc __launch_bounds__", 0, 1},
     {"realloc cudaMalloc cudaMallocHost cudaMallocManaged cudaMallocAsync cudaHostAlloc", 1, 1},
     {"cudaMallocPitch", 2, 3}};
 
@@ -59,7 +59,7 @@ static unsigned follow_name(const Lexemes *code, const Lexeme *name, int depth)
     LexemeSpan scope =
         declarator ? syntax_scope(code, declarator) : (LexemeSpan){code->first, code->after};
     unsigned effects = 0;
-    for (const Lexeme *use = scope.first; use < scope.after; use++)
+    for (const Lexeme *use = scope.first; use < scope.after && !(effects & OTHER); use++)
         if (g_str_equal(use->text, name->text) && !syntax_is_declarator(use) &&
             !lexeme_is(use + 1, "="))
             effects |= follow(code, use, depth);
@@ -71,6 +71,17 @@ static bool is_array_bound(const Lexeme *open)
     while (lexeme_is(open - 1, "]") && open[-1].partner)
         open = open[-1].partner;
     return syntax_is_declarator(open - 1) || open[-1].is_type;
+}
+
+// The parameter that an argument becomes, if the function is defined in this file.
+static const Lexeme *find_parameter(const Lexemes *code, const Lexeme *callee, int index)
+{
+    const Lexeme *function =
+        callee->kind == LEXEME_NAME ? syntax_find_declarator(code, callee, callee->text) : NULL;
+    if (!function || !lexeme_opens(function + 1) || !lexeme_is(lexeme_next(function + 1), "{"))
+        return NULL;
+    const Lexeme *last = syntax_argument(function + 1, index).after - 1;
+    return function->kind == LEXEME_NAME && syntax_is_declarator(last) ? last : NULL;
 }
 
 static unsigned follow_argument(const Lexemes *code, const Lexeme *token, int depth)
@@ -87,6 +98,9 @@ static unsigned follow_argument(const Lexemes *code, const Lexeme *token, int de
     for (size_t i = 0; i < G_N_ELEMENTS(allocators); i++)
         if (lexeme_is(callee, allocators[i].names))
             return index >= allocators[i].first && index <= allocators[i].last ? GROWS : OTHER;
+    const Lexeme *parameter = find_parameter(code, callee, index);
+    if (parameter)
+        return follow_name(code, parameter, depth);
     return lexeme_is(open, "(") &&
                    (callee->kind != LEXEME_NAME || lexeme_is(callee, "dim3 ceil ceilf min max"))
                ? follow(code, open, depth)

@@ -68,7 +68,7 @@ static void match_brackets(Lexemes *code)
     Lexeme *open = NULL;
     for (Lexeme *token = code->first; token < code->after; token++) {
         for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-            if (lexeme_is(open, pairs[i][0]) && lexeme_is(token, pairs[i][1])) {
+            if (open && lexeme_is(open, pairs[i][0]) && lexeme_is(token, pairs[i][1])) {
                 open->partner = token;
                 token->partner = open;
                 open = (Lexeme *)open->parent;
