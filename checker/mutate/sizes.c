@@ -101,8 +101,8 @@ static unsigned follow_argument(const Lexemes *code, const Lexeme *token, int de
     const Lexeme *parameter = find_parameter(code, callee, index);
     if (parameter)
         return follow_name(code, parameter, depth);
-    return lexeme_is(open, "(") &&
-                   (callee->kind != LEXEME_NAME || lexeme_is(callee, "dim3 ceil ceilf min max"))
+    return lexeme_is(open, "(") && (callee->kind != LEXEME_NAME ||
+                                    lexeme_is(callee, "return dim3 ceil ceilf min max"))
                ? follow(code, open, depth)
                : OTHER;
 }
