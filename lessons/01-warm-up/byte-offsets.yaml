@@ -30,6 +30,7 @@ example: {input: "7 2 3\n0 4 12 7 30 1 9\n", expect: "49 mm\n"}
 cases:
   - {name: a single day, input: "1 0 1\n8\n"}
   - {name: the last day, input: "5 4 1\n3 1 4 15 92\n"}
+  - {name: a flood, input: "3 1 2\n5 40000 31000\n"}
   - name: a whole year
     repeat: 3
     generate:

@@ -52,3 +52,6 @@ alternatives:
     replace: {"return 0;": "cudaStreamSynchronize(0); return 0;"}
   - name: resets the device
     replace: {"return 0;": "cudaDeviceReset(); return 0;"}
+equivalent:
+  - code: if (percent < 0 || percent > 90) { fprintf(stderr, "The percentage must be from 0 to 90.\n"); return 1; }
+    reason: The lesson asks nothing of a percentage that is out of range.

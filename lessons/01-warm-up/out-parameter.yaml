@@ -45,3 +45,9 @@ wrong_fixes:
 alternatives:
   - name: takes references
     replace: {"int minutes, int seconds": "int &minutes, int &seconds"}
+equivalent:
+  - code: i < songs
+    becomes: i <= songs
+    reason: The input has ended, so the further turn adds 0.
+  - code: int minutes = 0; int seconds = 0
+    reason: "`split_time` sets both."

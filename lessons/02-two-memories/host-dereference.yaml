@@ -52,3 +52,7 @@ alternatives:
       'printf("earned %d\n", d_account->earned);': |
         cudaMemcpy(&account.earned, &d_account->earned, sizeof(int), cudaMemcpyDeviceToHost);
         printf("earned %d\n", account.earned);
+equivalent:
+  - code: "{0, 0, 0}"
+    becomes: ["{1, 0, 0}", "{0, 1, 0}"]
+    reason: Those two are then read.

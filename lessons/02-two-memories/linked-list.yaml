@@ -53,3 +53,10 @@ alternatives:
                 nodes[i].next = nodes + (nodes[i].next - d_nodes);
         }
         for (Node *node
+equivalent:
+  - code: int i = 0
+    becomes: int i = 1
+    reason: Node 0 is later than no one.
+  - code: time < nodes[next]
+    becomes: time <= nodes[next]
+    reason: No two times are equal.

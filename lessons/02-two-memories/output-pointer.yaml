@@ -28,6 +28,7 @@ example: {input: "5\n40 185 310 265 30\n", expect: "310 cm\n"}
 cases:
   - {name: one point, input: "1\n75\n"}
   - {name: deepest at the far bank, input: "4\n12 50 90 410\n"}
+  - {name: deepest just off the near bank, input: "4\n12 410 90 50\n"}
   - {name: wide river, repeat: 3, generate: [n: [33, 100..900, 1000], {count: n, ints: 1..90000}]}
 checks:
   - output: exact
@@ -45,3 +46,10 @@ wrong_fixes:
 alternatives:
   - name: hands back the index for the host to look up
     replace: {"deepest = &depths[best];": "*deepest = best;", ", deepest);": ", depths[deepest]);"}
+equivalent:
+  - code: i = 1
+    becomes: i = 0
+    reason: Comparing the first with itself changes nothing.
+  - code: depths[i] > depths[best]
+    becomes: depths[i] >= depths[best]
+    reason: Either of two equal depths prints the same.

@@ -2,7 +2,7 @@
 format: 1
 title: The second word
 text: |
-  The program reads one line of words, with single spaces between them. A kernel finds where the
+  The program reads one line of up to 255 letters and single spaces. A kernel finds where the
   second word starts, and the host should copy the word from that address and print it. It prints an
   empty line.
 
@@ -38,6 +38,7 @@ example: {input: "Hello World\n", expect: "World\n"}
 cases:
   - {name: short words, input: "I am a GPU\n"}
   - {name: no newline at the end, input: "parallel threads"}
+  - {name: the longest line, command: [printf, "%0250d word", "0"]}
   - {name: random sentence, repeat: 3, generate: [{count: 3..12, words: 1..14}]}
 checks:
   - output: exact
@@ -66,3 +67,13 @@ alternatives:
       "cudaMemcpy(&d_found,": "int start; cudaMemcpy(&start,"
       "sizeof(char *)": "sizeof(int)"
       "char word[": "d_found = d_text + start; char word["
+equivalent:
+  - code: "#define MAX_LENGTH 256"
+    becomes: "#define MAX_LENGTH 257"
+    reason: No line needs the further byte.
+  - code: start = 0
+    becomes: start = 1
+    reason: The first word has a letter.
+  - code: "&& text[end] != '\\n'"
+    becomes: ["", "&& text[start] != '\\n'"]
+    reason: The word keeps the line's newline, and blank lines at the end of the output never count.

@@ -75,3 +75,7 @@ alternatives:
       "int *d_cheapest;": "int day;"
       "d_cheapest": "day"
       "sizeof(int *)": "sizeof(int)"
+equivalent:
+  - code: i = 1
+    becomes: i = 0
+    reason: Comparing the first with itself changes nothing.

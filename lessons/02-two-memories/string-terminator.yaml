@@ -57,3 +57,13 @@ alternatives:
       "const char *word,": "const char *word, int length,"
       "word[i] != '\\0'": "i < length"
       "(d_word, d_score)": "(d_word, strlen(word), d_score)"
+equivalent:
+  - code: "#define WORD_SIZE 32"
+    becomes: "#define WORD_SIZE 33"
+    reason: No word needs the further byte.
+  - code: cudaMemset(d_word, 0, WORD_SIZE)
+    becomes: ["", "cudaMemset(d_word, 1, WORD_SIZE)"]
+    reason: Each word brings its terminator. The zeros are for the broken program, whose words do not.
+  - code: "&score, d_score, sizeof(int)"
+    becomes: "&score, d_score, sizeof(short)"
+    reason: The score is at most 806, and fits its two low bytes.

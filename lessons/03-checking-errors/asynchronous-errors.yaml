@@ -42,6 +42,7 @@ cases:
   - {name: one boat, input: "1 0\n700\n"}
   - {name: a penalty changes the winner, input: "3 1\n610 595 640\n0 30 5\n"}
   - {name: clean race, generate: ["33 0", {count: 33, ints: 500..900}]}
+  - {name: an ocean crossing, input: "2 1\n910000 905000\n0 3600\n"}
   - {name: rough race, generate: ["1024 1", {count: 1024, ints: 500..900}, {count: 1024, ints: 0..60}]}
 checks:
   - output: exact
@@ -76,3 +77,10 @@ alternatives:
     replace:
       "final_times<<<": "if (has_penalties) final_times<<<"
       ">>>(d_finals, n,": ">>>(has_penalties ? d_finals : d_times, n,"
+equivalent:
+  - code: other = 1
+    becomes: other = 0
+    reason: Comparing the first with itself changes nothing.
+  - code: threadIdx.x == 0
+    becomes: ["true", "blockIdx.x == 0"]
+    reason: Every thread then stores the same time.

@@ -59,3 +59,10 @@ alternatives:
     replace: {"return cudaSuccess;": "return cudaGetLastError();"}
   - name: peek
     replace: {"n>>>(d_parcels);": "n>>>(d_parcels); TRY(cudaPeekAtLastError());"}
+equivalent:
+  - code: "#define MAX_PARCELS 4096"
+    becomes: "#define MAX_PARCELS 4095"
+    reason: The checks use at most 1024.
+  - code: status == cudaSuccess
+    becomes: true
+    reason: "The allocation before it never fails: this lesson makes only a launch fail."

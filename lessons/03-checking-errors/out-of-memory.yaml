@@ -69,3 +69,7 @@ alternatives:
     replace:
       "status = cudaMalloc(&d_co": "cudaMalloc(&d_co"
       "    if (status == cudaSuccess)": "    if (!d_prices || !d_counts || !d_costs) status = cudaErrorMemoryAllocation; if (status == cudaSuccess)"
+equivalent:
+  - code: TRY(cudaGetLastError())
+    becomes: ""
+    reason: This lesson makes only allocations fail.

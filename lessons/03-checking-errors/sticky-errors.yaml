@@ -41,6 +41,7 @@ cases:
   - {name: one reading, input: "1 1\n7\n"}
   - {name: a modest plan, generate: ["365 33", {count: 33, ints: 0..40}]}
   - {name: a vast plan, generate: ["70000000000000 31", {count: 31, ints: 0..40}]}
+  - {name: a plan that is complete, generate: ["40 40", {count: 40, ints: 0..40}]}
   - {name: a vast plan and a long log, generate: ["300000000000000 1024", {count: 1024, ints: 0..40}]}
 checks:
   - output: exact
@@ -61,3 +62,13 @@ wrong_fixes:
 alternatives:
   - name: clear it before the launch
     replace: {"running_totals<<<": "cudaGetLastError(); running_totals<<<"}
+equivalent:
+  - code: planned * sizeof
+    becomes: n * sizeof
+    reason: The task asks only for the totals, and room for the readings is enough for those.
+  - code: status == cudaSuccess) status = cudaMalloc
+    becomes: true) status = cudaMalloc
+    reason: "The allocation before it never fails: this lesson makes only a launch fail."
+  - code: status == cudaSuccess) status = add_up
+    becomes: true) status = add_up
+    reason: "The allocation before it never fails: this lesson makes only a launch fail."

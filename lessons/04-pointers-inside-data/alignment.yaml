@@ -72,3 +72,17 @@ alternatives:
         int weight;
         memcpy(&weight, batch + grams_at + threadIdx.x * sizeof(int), sizeof(int));
       "grams[threadIdx.x]": "weight"
+equivalent:
+  - code: zones = batch + zones_at
+    becomes: zones = batch - zones_at
+    reason: The zones are at offset 0.
+  - code: memcpy(batch + zones_at
+    becomes: memcpy(batch - zones_at
+    reason: The zones are at offset 0.
+  - code: sizeof(int) - 1) / sizeof(int)
+    becomes:
+      - sizeof(int) + 1) / sizeof(int)
+      - sizeof(int) - 0) / sizeof(int)
+      - sizeof(int) - 1) * sizeof(int)
+      - sizeof(int) - 1) / sizeof(short)
+    reason: More padding leaves the weights aligned.

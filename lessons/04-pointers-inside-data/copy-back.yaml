@@ -70,3 +70,10 @@ alternatives:
         int *floors = journey.floors;
         cudaMemcpy(&journey, d_journey, sizeof(Journey), cudaMemcpyDeviceToHost);
         journey.floors = floors;
+equivalent:
+  - code: i = 1
+    becomes: i = 0
+    reason: Comparing the first with itself changes nothing.
+  - code: "{0, NULL}"
+    becomes: "{1, NULL}"
+    reason: The count is then read.

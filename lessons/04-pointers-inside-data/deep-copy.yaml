@@ -78,3 +78,7 @@ alternatives:
     replace:
       "int *coefficients;": "int coefficients[MAX_TERMS];"
       "{0, coefficients}": "{}"
+equivalent:
+  - code: "{0, coefficients}"
+    becomes: "{1, coefficients}"
+    reason: The degree is then read.

@@ -46,6 +46,7 @@ example:
 cases:
   - {name: one row, input: "1 3\n6 4 9\n"}
   - {name: one lane, input: "4 1\n12\n9\n3\n10\n"}
+  - {name: depths in millimetres, input: "3 2\n70000 250000\n1200000 66000\n90000 131072\n"}
   - name: big surveys
     repeat: 3
     generate: [rows: [40, 5..9, 7], columns: [33, 129..200, 300], {rows: rows, count: columns, ints: 1..999}]
@@ -57,6 +58,9 @@ checks:
   - forbid: [managed-memory, mapped-memory]
 starts_with: uninitialised-value
 wrong_fixes:
+  - name: copies half of each depth in lane 1
+    from: solution
+    replace: {"pitch, sizeof(int), rows": "pitch, sizeof(short), rows"}
   - name: takes the pitch as a number of ints
     replace: {"rows, columns, d_least": "rows, pitch, d_least"}
     fails_with: out-of-bounds
@@ -72,3 +76,7 @@ wrong_fixes:
 alternatives:
   - name: turns the pitch into a number of ints
     replace: {"rows, columns, d_least": "rows, pitch / sizeof(int), d_least"}
+equivalent:
+  - code: row = 1
+    becomes: row = 0
+    reason: Comparing the first with itself changes nothing.

@@ -83,3 +83,10 @@ alternatives:
       "node = part < node->part ? node->left : node->right;": |-
         { node = part < node->part ? node->left : node->right; if (node) node = root + (node - base); }
       ">>>(d_nodes,": ">>>(d_nodes, nodes,"
+equivalent:
+  - code: part < node->part ?
+    becomes: part <= node->part ?
+    reason: The loop has ended if they are equal.
+  - code: node->part < (*link)
+    becomes: node->part <= (*link)
+    reason: No two parts have the same number.

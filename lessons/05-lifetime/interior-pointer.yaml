@@ -66,3 +66,7 @@ alternatives:
     replace: {"cudaFree(d_weights)": "cudaFree(d_weights - skipped)"}
   - name: send only the useful readings
     replace: {"d_weights += skipped;": "cudaMemcpy(d_weights, weights + skipped, (n - skipped) * sizeof(int), cudaMemcpyHostToDevice);"}
+equivalent:
+  - code: skipped < n - 1 &&
+    becomes: ["skipped <= n - 1 &&", "skipped < n + 1 &&", "skipped < n - 0 &&", ""]
+    reason: Some reading is not 0, so the loop stops there.

@@ -55,3 +55,7 @@ wrong_fixes:
 alternatives:
   - name: take the limit by value
     replace: {"const int *limit": "int limit", "d_samples, *limit)": "d_samples, limit)"}
+equivalent:
+  - code: sample > limit
+    becomes: sample >= limit
+    reason: A sample at the limit stays there either way.

@@ -58,3 +58,7 @@ wrong_fixes:
 alternatives:
   - name: look up the address, and copy from it
     replace: {"int peg = found_peg;": "int peg, *d_peg; cudaGetSymbolAddress((void **)&d_peg, found_peg); cudaMemcpy(&peg, d_peg, sizeof(int), cudaMemcpyDeviceToHost);"}
+equivalent:
+  - code: found_peg, sizeof(int)
+    becomes: found_peg, sizeof(short)
+    reason: The peg is at most 1024, and fits its two low bytes.

@@ -39,6 +39,7 @@ example:
   expect: "255 215 127 55 0\n"
 cases:
   - {name: one pixel, input: "1 1\n200\n"}
+  - {name: the edges of the poster's bands, input: "2 8\n0 63 64 127 128 191 192 255\n"}
   - name: every filter
     repeat: 3
     generate: [choice: [2, 0, 1], n: [33, 100..900, 1024], {count: n, ints: 0..255}]

@@ -57,3 +57,7 @@ alternatives:
     replace:
       "measure<<<1, n>>>(d_flock, fence,": "Fence *d_fence; cudaMalloc(&d_fence, sizeof(Fence)); cudaMemcpy(d_fence, &fence, sizeof(Fence), cudaMemcpyHostToDevice); measure<<<1, n>>>(d_flock, *d_fence,"
       "cudaFree(d_steps);": "cudaFree(d_steps); cudaFree(d_fence);"
+equivalent:
+  - code: place < low
+    becomes: place <= low
+    reason: A sheep on the fence has strayed by 0 either way.

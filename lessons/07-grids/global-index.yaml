@@ -54,3 +54,7 @@ wrong_fixes:
 alternatives:
   - name: the blocks take turns
     replace: {"blockIdx.x + threadIdx.x": "threadIdx.x * gridDim.x + blockIdx.x"}
+equivalent:
+  - code: cudaMemset(d_prices, 0, bytes)
+    becomes: ["", "cudaMemset(d_prices, 1, bytes)"]
+    reason: The kernel writes every element. The zeros are for the broken program, which does not.

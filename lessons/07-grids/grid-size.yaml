@@ -53,3 +53,16 @@ wrong_fixes:
 alternatives:
   - {name: one block more, replace: {"n / THREADS": "n / THREADS + 1"}}
   - {name: ceil of a real quotient, replace: {"n / THREADS": "(int)ceil((double)n / THREADS)"}}
+equivalent:
+  - code: cudaMemset(d_steps, 0, bytes)
+    becomes: ["", "cudaMemset(d_steps, 1, bytes)"]
+    reason: The kernel writes every element. The zeros are for the broken program, which does not.
+  - code: int i = 0
+    becomes: int i = 1
+    reason: The number 1 takes no steps.
+  - code: steps[i] > steps[best]
+    becomes: steps[i] >= steps[best]
+    reason: The lesson leaves open which of two equal journeys is named.
+  - code: long long value
+    becomes: int value
+    reason: No journey from 2,500 or less goes above 7 million.

@@ -58,3 +58,8 @@ alternatives:
   - name: a stretch for each thread
     replace:
       "for (int i = thread; i < n; i += blockDim.x)": "int each = (n + 255) / 256; for (int i = thread * each; i < min(n, (thread + 1) * each); i++)"
+equivalent:
+  - code: "#define BLOCKS 4"
+    reason: The loop suits any grid.
+  - code: "#define THREADS 64"
+    reason: The loop suits any grid.

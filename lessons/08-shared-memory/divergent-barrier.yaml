@@ -63,3 +63,10 @@ alternatives:
     replace:
       "int i = blockIdx.x": "if (threadIdx.x >= shops)\n        return;\n    int i = blockIdx.x"
       "<<<products, shops>>>": "<<<products, MAX_SHOPS>>>"
+equivalent:
+  - code: threadIdx.x == 0
+    becomes: true
+    reason: Every thread then stores the same price.
+  - code: shop = 1
+    becomes: shop = 0
+    reason: Comparing the first with itself changes nothing.

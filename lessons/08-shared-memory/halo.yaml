@@ -78,3 +78,9 @@ alternatives:
   - name: needs no halo, since it takes the neighbours from global memory
     replace:
       "tile[cell - 1] + 2 * tile[cell] + tile[cell + 1]": "(i ? lamps[i - 1] : 0) + 2 * tile[cell] + (i + 1 < n ? lamps[i + 1] : 0)"
+equivalent:
+  - code: "#define TILE 8"
+    reason: The tiles, the blocks and the grid all follow it.
+  - code: i > 0
+    becomes: i > 1
+    reason: For a block's first thread, `i` is a multiple of 8.

@@ -74,3 +74,7 @@ alternatives:
             sums[0] += sums[left - 1];
         __syncthreads();
         left = half;
+equivalent:
+  - code: t == 0
+    becomes: true
+    reason: Every thread then stores the same total.

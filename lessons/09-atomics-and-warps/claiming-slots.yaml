@@ -66,3 +66,7 @@ alternatives:
     replace:
       "atomicAdd(count, 1);\n        list[*count - 1] = i;": |-
         list[atomicInc((unsigned *)count, MAX_N)] = i;
+equivalent:
+  - code: "&count, d_count, sizeof(int)"
+    becomes: "&count, d_count, sizeof(short)"
+    reason: The count is at most 5,000, and fits its two low bytes.

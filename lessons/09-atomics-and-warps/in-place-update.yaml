@@ -71,3 +71,7 @@ alternatives:
       "int *old = d_heat;": "cudaMemcpy(d_heat, d_next, n * sizeof(int), cudaMemcpyDeviceToDevice);"
       "d_heat = d_next;": ""
       "d_next = old;": ""
+equivalent:
+  - code: THREADS - 1
+    becomes: THREADS - 2
+    reason: Only the last point can lose its thread, and that point never changes.

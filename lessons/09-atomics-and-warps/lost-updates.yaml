@@ -95,3 +95,7 @@ alternatives:
         __syncthreads();
         if (threadIdx.x == 0)
             atomicAdd(count, found);
+equivalent:
+  - code: "&count, d_count, sizeof(int)"
+    becomes: "&count, d_count, sizeof(short)"
+    reason: The count is at most 5,000, and fits its two low bytes.

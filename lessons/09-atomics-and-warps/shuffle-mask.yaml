@@ -50,7 +50,8 @@ example:
 cases:
   - {name: one flight, input: "1\n420\n"}
   - name: a late bargain
-    generate: ["35", {count: 34, ints: 200..900}, last: 20..99]
+    repeat: 3
+    generate: [n: [35, 33, 17], {count: n-1, ints: 200..900}, last: 20..99]
   - name: many flights
     repeat: 4
     generate: [n: [31, 64, 1025, 5000], {count: n, ints: 30..9000, distinct: true}]
@@ -108,3 +109,7 @@ alternatives:
     replace:
       "if (i >= n)\n        return;\n    int price = prices[i];": |-
         int price = prices[min(i, n - 1)];
+equivalent:
+  - code: lane == 0
+    becomes: true
+    reason: The other lanes offer real fares too, and the lowest still wins.

@@ -48,7 +48,7 @@ cases:
   - {name: one day, input: "3 1\n25\n0\n70\n"}
   - name: long tours
     repeat: 3
-    generate: [riders: [1, 100, 7], days: [32, 31, 17], {rows: riders, count: days, ints: 0..180}]
+    generate: [riders: [1, 100, 7], days: [31, 32, 17], {rows: riders, count: days, ints: 0..180}]
 checks:
   - output: exact
   - computed_on_device: true
@@ -94,3 +94,10 @@ alternatives:
         int earlier = __shfl_up_sync(0xffffffffu, sums[lane], step);
         if (lane >= step)
             sums[lane] += earlier;
+equivalent:
+  - code: "rides[i] : 0"
+    becomes: "rides[i] : 1"
+    reason: The padding comes after every day that counts.
+  - code: step < WARP
+    becomes: step <= WARP
+    reason: In the further round every lane adds 0.

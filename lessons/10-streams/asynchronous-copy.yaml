@@ -66,3 +66,7 @@ alternatives:
       "DeviceToHost, stream);": |-
         DeviceToHost, stream);
         while (cudaStreamQuery(stream) == cudaErrorNotReady) {}
+equivalent:
+  - code: "(legs + 1)"
+    becomes: "(legs + 2)"
+    reason: Both buffers gain a height that is never used.

@@ -39,7 +39,7 @@ cases:
   - {name: one sample, input: "1\n-9\n40\n"}
   - name: long tracks
     repeat: 3
-    generate: [n: [31, 257, 5000], {rows: 2, count: n, ints: -9000..9000}]
+    generate: [n: [256, 257, 5000], {rows: 2, count: n, ints: -9000..9000}]
 checks:
   - output: exact
   - computed_on_device: true
@@ -69,3 +69,7 @@ alternatives:
     replace:
       "Record(arrived[t],": "Record(arrived[0],"
       "(mixing, arrived[t])": "(mixing, arrived[0])"
+equivalent:
+  - code: i < 2 * n
+    becomes: i < 3 * n
+    reason: The input has ended, so the further turns read nothing.

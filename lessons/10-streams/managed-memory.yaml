@@ -41,7 +41,7 @@ cases:
   - {name: one car, input: "1 7\n61\n"}
   - name: busy days
     repeat: 3
-    generate: [n: [33, 257, 5000], rate: 2..9, {count: n, ints: 1..1440}]
+    generate: [n: [256, 257, 5000], rate: 2..9, {count: n, ints: 1..1440}]
 checks:
   - output: exact
   - computed_on_device: true

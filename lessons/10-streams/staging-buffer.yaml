@@ -39,7 +39,7 @@ cases:
   - {name: one frame, input: "1 3\n5 0 8\n"}
   - name: long nights
     repeat: 3
-    generate: [frames: [50, 7, 3], pixels: [1, 33, 2000], {rows: frames, count: pixels, ints: 0..255}]
+    generate: [frames: [50, 7, 3], pixels: [1, 256, 2000], {rows: frames, count: pixels, ints: 0..255}]
 checks:
   - output: exact
   - computed_on_device: true
@@ -69,3 +69,7 @@ alternatives:
       "&staging, bytes": "&staging, frames * bytes"
       "staging[i]": "staging[frame * pixels + i]"
       "d_frame, staging,": "d_frame, staging + frame * pixels,"
+equivalent:
+  - code: frame < frames
+    becomes: frame <= frames
+    reason: The input has ended, so the further frame is all zeros.

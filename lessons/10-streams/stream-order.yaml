@@ -45,7 +45,7 @@ cases:
   - {name: one stall, input: "1 9 4\n6 7\n"}
   - name: big markets
     repeat: 3
-    generate: [n: [33, 257, 5000], price: 10..20, cost: 2..9, {rows: n, count: 2, ints: 0..200}]
+    generate: [n: [256, 257, 5000], price: 10..20, cost: 2..9, {rows: n, count: 2, ints: 0..200}]
 checks:
   - output: exact
   - computed_on_device: true

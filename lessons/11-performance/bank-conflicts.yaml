@@ -67,3 +67,7 @@ wrong_fixes:
 alternatives:
   - name: shuffle each row's columns
     replace: {"tile[y][x]": "tile[y][x ^ y]", "tile[x][y]": "tile[x][x ^ y]"}
+equivalent:
+  - code: "#define MAX_SIDE 128"
+    becomes: "#define MAX_SIDE 127"
+    reason: A side is at most 100.

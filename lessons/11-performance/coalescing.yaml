@@ -67,3 +67,7 @@ alternatives:
   - name: square blocks
     from: solution
     replace: {"block(32, 8)": "block(16, 16)"}
+equivalent:
+  - code: "#define MAX_SIDE 128"
+    becomes: "#define MAX_SIDE 127"
+    reason: A side is at most 100.

@@ -41,8 +41,8 @@ example:
 cases:
   - {name: one rating, input: "1\n4\n"}
   - name: small audiences
-    repeat: 2
-    generate: [n: [33, 1025], {count: n, ints: 1..5}]
+    repeat: 3
+    generate: [n: [33, 1025, 256], {count: n, ints: 1..5}]
   - {name: a full house, generate: [n: 6000, {count: n, ints: 1..5}]}
 checks:
   - output: exact
@@ -91,3 +91,7 @@ alternatives:
             if (threadIdx.x % 32 == 0)
                 atomicAdd(&counts[star], votes);
         }
+equivalent:
+  - code: "#define MAX_RATINGS 10000"
+    becomes: "#define MAX_RATINGS 9999"
+    reason: There are at most 6,000.

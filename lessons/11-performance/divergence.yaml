@@ -42,6 +42,9 @@ cases:
   - name: short records
     repeat: 2
     generate: [days: [33, 300], length: [2, 31], {count: days, ints: 0..90}]
+  - name: dry summers
+    repeat: 2
+    generate: [days: 130, length: [2, 3], {count: days, ints: 0..2}]
   - {name: years of weeks, generate: [days: 2000, length: 7, {count: days, ints: 0..90}]}
 checks:
   - output: exact
@@ -81,3 +84,16 @@ alternatives:
       "job = i % 2": "job = i / 32 % 2"
       "spell = i / 2": "spell = i / 64 * 32 + i % 32"
       "(2 * spells + 255) / 256": "(spells + 127) / 128"
+equivalent:
+  - code: "#define MAX_DAYS 3000"
+    becomes: "#define MAX_DAYS 2999"
+    reason: There are at most 2,000.
+  - code: i >= 2 * spells) return;
+    becomes: ["i > 2 * spells) return;", "i >= 3 * spells) return;", "i >= 2 * spells)"]
+    reason: A spare thread finds some peak again, and stores the same value.
+  - code: job == 0
+    becomes: ["job != 0", "job == 1"]
+    reason: It does not matter which half of the threads has which job.
+  - code: spells + 255
+    becomes: spells + 254
+    reason: The number of jobs is even, so it is never 1 more than a multiple of 256.

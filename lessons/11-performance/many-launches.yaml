@@ -37,10 +37,10 @@ example:
   expect: "15 25 35\n10 20 30\n"
 cases:
   - name: short seasons
-    repeat: 3
+    repeat: 4
     generate:
-      - shows: [1, 100, 5]
-      - seats: [1, 3, 300]
+      - shows: [1, 100, 100, 2]
+      - seats: [1, 3, 300, 128]
       - {count: shows, ints: 1..30}
       - {rows: shows, count: seats, ints: 10..90}
   - name: a full season

@@ -40,7 +40,7 @@ cases:
   - {name: one cell, input: "1 3\n50\n"}
   - name: small rings
     repeat: 3
-    generate: [n: [33, 2000, 31], steps: [1, 5, 100], {count: n, ints: 0..9000}]
+    generate: [n: [256, 2000, 31], steps: [1, 5, 100], {count: n, ints: 0..9000}]
   - {name: a long soak, generate: [n: 500, steps: 40, {count: n, ints: 0..9000}]}
 checks:
   - output: exact

@@ -101,3 +101,9 @@ alternatives:
         CHECK(cudaMalloc(&trace->d_spare, bytes));
       "convert<<<trace->blocks, THREADS>>>(trace->d_values, count, calibrate);": ""
       "Peak peak)": "Peak &peak)"
+equivalent:
+  - code: i = 1
+    becomes: i = 0
+    reason: Comparing the first with itself changes nothing.
+  - code: peak = {0, 0}
+    reason: The copy from the device replaces both.

@@ -90,3 +90,24 @@ alternatives:
       "(image.height + TILE - 1) / TILE": "image.height / TILE + 1"
       "CHECK(cudaFree(photo.pixels));\n    CHECK(cudaFree(sharp": "CHECK(cudaFree(sharp"
       "CHECK(cudaFree(blurred.pixels));": "CHECK(cudaFree(blurred.pixels)); CHECK(cudaFree(photo.pixels));"
+equivalent:
+  - code: "#define TILE 16"
+    reason: The tiles, the blocks and the grid all follow it.
+  - code: in.width - 1
+    becomes: out.width - 1
+    reason: Both images have the same size.
+  - code: in.height - 1
+    becomes: out.height - 1
+    reason: Both images have the same size.
+  - code: from_y * in.width
+    becomes: from_y * out.width
+    reason: Both images have the same size.
+  - code: x < in.width && y < in.height
+    becomes: ["x < out.width && y < in.height", "x < in.width && y < out.height"]
+    reason: Both images have the same size.
+  - code: out.pixels[y * out.width
+    becomes: out.pixels[y * in.width
+    reason: Both images have the same size.
+  - code: CHECK(cudaDeviceSynchronize()); return result
+    becomes: return result
+    reason: The next kernel is in the same stream.

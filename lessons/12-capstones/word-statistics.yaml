@@ -44,7 +44,8 @@ example:
   expect: "length 3: 4\nlength 4: 1\nlength 5: 1\ninitial a: 1\ninitial c: 1\ninitial t: 3\ninitial z: 1\n"
 cases:
   - {name: one letter, input: "q"}
-  - {name: punctuation, input: "  well, well: one-off words...\nand no newline"}
+  - {name: punctuation, input: "  well, well: one-off {words}~ `quoted`...\nand no newline"}
+  - {name: a word at the very end, command: [printf, "%20000s", last]}
   - name: long texts
     repeat: 3
     generate: [n: [33, 200..400, 820], {count: n, words: 1..20}]
@@ -79,3 +80,21 @@ alternatives:
       "0, LETTERS, second": "0, LETTERS * sizeof(int), second"
       "cudaMemcpyAsync(d_text, text, size, cudaMemcpyHostToDevice, first)": "cudaMemcpy(d_text, text, size, cudaMemcpyHostToDevice)"
       "cudaStreamSynchronize(first)": "cudaDeviceSynchronize()"
+equivalent:
+  - code: "#define MAX_TEXT 20000"
+    becomes: "#define MAX_TEXT 20001"
+    reason: No text needs the further byte.
+  - code: "#define MAX_LENGTH 20"
+    becomes: "#define MAX_LENGTH 21"
+    reason: The further count stays 0, and is not printed.
+  - code: "#define LETTERS 26"
+    becomes: "#define LETTERS 27"
+    reason: The further count stays 0, and is not printed.
+  - code: "#define THREADS 128"
+    reason: Any block of 20 threads or more will do.
+  - code: length = 1
+    becomes: length = 0
+    reason: The loop then counts the first letter too.
+  - code: length < MAX_LENGTH &&
+    becomes: ["length <= MAX_LENGTH &&", ""]
+    reason: No word has more than 20 letters.

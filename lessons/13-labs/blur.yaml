@@ -50,20 +50,31 @@ cases:
     into: picture.txt
     generate: ["13 16", {rows: 16, count: 13, ints: 0..255}]
   - name: the largest picture
-    points: 3
+    points: 2
     arguments: [picture.txt, "1"]
     into: picture.txt
     generate: ["120 120", {rows: 120, count: 120, ints: 0..255}]
+  - name: a wide picture
+    points: 2
+    arguments: [picture.txt, "2"]
+    into: picture.txt
+    generate: ["97 3", {rows: 3, count: 97, ints: 0..255}]
   - name: a tall picture
-    points: 3
+    points: 2
     arguments: [picture.txt, "3"]
     into: picture.txt
-    generate: ["33 67", {rows: 67, count: 33, ints: 0..255}]
+    generate: ["17 97", {rows: 97, count: 17, ints: 0..255}]
 checks:
   - output: exact
   - computed_on_device: true
 starts_with: uninitialised-value
 wrong_fixes:
+  - name: a grid as tall as the picture is wide
+    from: solution
+    replace: {", (height +": ", (width +"}
+  - name: a grid as wide as the picture is tall
+    from: solution
+    replace: {"grid((width +": "grid((height +"}
   - name: no guard for spare threads
     from: solution
     replace:

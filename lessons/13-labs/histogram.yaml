@@ -117,3 +117,12 @@ alternatives:
     from: solution
     replace:
       "(n + BLOCK - 1) / BLOCK, BLOCK": "512, 256"
+equivalent:
+  - code: "#define BLOCK 256"
+    reason: Any block of 26 threads or more will do.
+  - code: i += gridDim.x
+    becomes: ["i = gridDim.x", "i += blockDim.x"]
+    reason: There is a thread for each byte, and the first stride passes the end of the text.
+  - code: c >= 'A' && c <= 'Z'
+    becomes: c <= 'Z'
+    reason: Adding 32 to a byte below `A` makes no letter.

@@ -50,8 +50,12 @@ cases:
     points: 1
     repeat: 2
     generate: [n: [33, 256], {count: n, ints: -999..999}]
+  - name: logs just over a block or two
+    points: 1
+    repeat: 2
+    generate: [n: [257, 513], {count: n, ints: -999..999}]
   - name: long logs
-    points: 2
+    points: 1
     repeat: 2
     generate: [n: [1025, 10000], {count: n, ints: -999..999}]
 checks:
@@ -130,3 +134,18 @@ alternatives:
       "out[i] += offsets[blockIdx.x - 1];":
         "{ int s = 0; for (int b = 0; b < blockIdx.x; b++) s += offsets[b]; out[i] += s; }"
       "BLOCK 256": "BLOCK 128"
+equivalent:
+  - code: "#define BLOCK 256"
+    reason: The scan needs no power of two, and the grid follows the block.
+  - code: "in[i] : 0"
+    becomes: "in[i] : 1"
+    reason: The padding comes after every value that counts.
+  - code: distance < BLOCK
+    becomes: distance <= BLOCK
+    reason: In the further round every thread adds 0.
+  - code: n + BLOCK - 1
+    becomes: ["n + BLOCK + 1", "n + BLOCK - 0"]
+    reason: A spare block scans only padding.
+  - code: lab_wait()
+    becomes: ""
+    reason: "`cudaFree` waits too."

@@ -50,10 +50,10 @@ example:
 cases:
   - {name: one inner cell, points: 1, arguments: ["1"], input: "3 3\n1 20 3\n40 500 60\n7 83 9\n"}
   - name: an odd number of steps
-    points: 2
-    repeat: 2
+    points: 1
+    repeat: 4
     arguments: ["5"]
-    generate: [r: [17, 70], c: [35, 70], {rows: r, count: c, ints: 0..9999}]
+    generate: [r: [17, 70, 65, 3], c: [35, 70, 4, 65], {rows: r, count: c, ints: 0..9999}]
   - name: twelve steps
     points: 2
     arguments: ["12"]
@@ -68,6 +68,12 @@ checks:
 costs: {leak: 2}
 starts_with: uninitialised-value
 wrong_fixes:
+  - name: a grid as wide as the plate is tall
+    from: solution
+    replace: {"grid((columns +": "grid((rows +"}
+  - name: a grid as tall as the plate is wide
+    from: solution
+    replace: {", (rows +": ", (columns +"}
   - name: updated in place
     from: solution
     replace:
@@ -110,3 +116,10 @@ alternatives:
     from: solution
     replace:
       "block(16, 16)": "block(32, 8)"
+equivalent:
+  - code: left > 0
+    becomes: left >= 0
+    reason: The further step writes only the spare buffer.
+  - code: lab_wait()
+    becomes: ""
+    reason: "`cudaFree` waits too."

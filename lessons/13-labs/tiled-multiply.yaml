@@ -51,12 +51,12 @@ example:
 cases:
   - {name: one element, points: 1, input: "1 1 1\n-7\n6\n"}
   - name: awkward shapes
-    points: 2
-    repeat: 3
+    points: 1
+    repeat: 6
     generate:
-      - r: [17, 5, 100]
-      - k: [33, 70, 7]
-      - c: [31, 45, 100]
+      - r: [17, 5, 100, 97, 2, 3]
+      - k: [33, 70, 7, 2, 5, 127]
+      - c: [31, 45, 100, 3, 97, 2]
       - {rows: r, count: k, ints: -99..99}
       - {rows: k, count: c, ints: -99..99}
   - name: whole tiles
@@ -71,6 +71,12 @@ checks:
     message: Load tiles of both matrices into shared memory, and multiply from those.
 starts_with: uninitialised-value
 wrong_fixes:
+  - name: a grid as wide as the product is tall
+    from: solution
+    replace: {"grid((columns +": "grid((rows +"}
+  - name: a grid as tall as the product is wide
+    from: solution
+    replace: {", (rows +": ", (columns +"}
   - name: a right answer without tiles
     file: tiled-multiply.untiled.cu
     score: 10
@@ -129,3 +135,13 @@ alternatives:
     replace:
       "int x = threadIdx.x": "int x = threadIdx.y"
       "int y = threadIdx.y": "int y = threadIdx.x"
+equivalent:
+  - code: start < inner
+    becomes: start <= inner
+    reason: The further tiles are all padding.
+  - code: "start + x] : 0"
+    becomes: "start + x] : 1"
+    reason: The other tile's padding is 0, or the thread stores nothing.
+  - code: "+ column] : 0"
+    becomes: "+ column] : 1"
+    reason: The other tile's padding is 0, or the thread stores nothing.

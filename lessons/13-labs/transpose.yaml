@@ -47,7 +47,7 @@ cases:
   - name: awkward shapes
     points: 1
     repeat: 4
-    generate: [r: [1, 31, 130, 70], c: [40, 33, 130, 3], {rows: r, count: c, ints: -999..999}]
+    generate: [r: [1, 31, 130, 129], c: [129, 33, 130, 3], {rows: r, count: c, ints: -999..999}]
   - name: 64 by 96
     points: 1
     generate: ["64 96", {rows: 64, count: 96, ints: -999..999}]
@@ -60,6 +60,12 @@ checks:
     message: Read along rows and write along rows, through a tile in shared memory.
 starts_with: uninitialised-value
 wrong_fixes:
+  - name: a grid as wide as the table is tall
+    from: solution
+    replace: {"grid((columns +": "grid((rows +"}
+  - name: a grid as tall as the table is wide
+    from: solution
+    replace: {", (rows +": ", (columns +"}
   - name: no barrier
     from: solution
     replace:
@@ -95,3 +101,10 @@ alternatives:
     from: solution
     replace:
       "TILE 32": "TILE 8"
+equivalent:
+  - code: "[TILE + 1]"
+    becomes: "[TILE + 0]"
+    reason: The padding only avoids bank conflicts, which this lab does not count.
+  - code: block(TILE, 8)
+    becomes: block(TILE, 7)
+    reason: The loops step by the block's height.
