@@ -4,6 +4,8 @@
 #include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
 
+enum { SLOWDOWN = 100, MAX_TIME_DIVISOR = 100 };
+
 static Build *build_attempt(const Baseline *baseline, const GPtrArray *attempt, Variant variant,
                             GError **error)
 {
@@ -22,6 +24,7 @@ static RunSetup setup_case(const Baseline *baseline, const Build *build, unsigne
 {
     RunSetup setup = answers_setup(build, baseline->lesson->cases->pdata[index]);
     setup.is_backwards = index > 0 && index % 2 == 0;
+    setup.time_divisor = baseline->time_divisors[index];
     return setup;
 }
 
@@ -56,6 +59,23 @@ static char *digest_killer(const Baseline *baseline, unsigned index)
     return g_strdup(g_checksum_get_string(key));
 }
 
+// Steps, unlike seconds, are the same however busy the machine is.
+static bool set_step_budgets(Baseline *baseline, const Build *build, GError **error)
+{
+    unsigned count = baseline->lesson->cases->len;
+    g_autofree RunSetup *setups = g_new(RunSetup, count);
+    baseline->time_divisors = g_new0(unsigned, count);
+    for (unsigned i = 0; i < count; i++)
+        setups[i] = setup_case(baseline, build, i);
+    g_autoptr(GPtrArray) outcomes = run_all(setups, count, error);
+    for (unsigned i = 0; outcomes && i < count && outcomes->pdata[i]; i++) {
+        double allowed = SLOWDOWN * ((const Outcome *)outcomes->pdata[i])->busy_seconds;
+        double seconds = setups[i].limits.seconds;
+        baseline->time_divisors[i] = (unsigned)(seconds / MAX(allowed, seconds / MAX_TIME_DIVISOR));
+    }
+    return outcomes != NULL;
+}
+
 Baseline *baseline_new(Machine *machine, const Course *course, const Exercise *exercise,
                        GError **error)
 {
@@ -66,7 +86,7 @@ Baseline *baseline_new(Machine *machine, const Course *course, const Exercise *e
         !grade_record(machine, baseline->lesson, error))
         return NULL;
     g_autoptr(Build) build = build_attempt(baseline, baseline->solution, VARIANT_VERDICT, error);
-    if (!build)
+    if (!build || !set_step_budgets(baseline, build, error))
         return NULL;
     GPtrArray *cases = baseline->lesson->cases;
     baseline->killers = g_new0(char *, cases->len + 1);
@@ -88,6 +108,7 @@ void baseline_free(Baseline *baseline)
     g_clear_pointer(&baseline->solution, g_ptr_array_unref);
     g_array_unref(baseline->order);
     g_strfreev(baseline->killers);
+    g_free(baseline->time_divisors);
     g_clear_pointer(&baseline->key, g_checksum_free);
     g_free(baseline);
 }

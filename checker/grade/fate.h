@@ -19,7 +19,8 @@ typedef struct {
     GPtrArray *solution;
     GArray *order; // The numbers of its cases, the smallest first.
     GStrv killers; // For each case, a digest of all that decides whether a program fails it.
-    CacheKey *key; // For what is known of its mutants, or NULL.
+    unsigned *time_divisors; // For each case. They leave a mutant many times the solution's steps.
+    CacheKey *key;           // For what is known of its mutants, or NULL.
 } Baseline;
 
 Baseline *baseline_new(Machine *machine, const Course *course, const Exercise *exercise,
