@@ -148,6 +148,22 @@ HANDLER(malloc_3d)
     return status;
 }
 
+// These are heard of only so that on a GPU, a full card can be told from a greedy program. An
+// element of an array is counted as a byte.
+HANDLER(malloc_unsimulated)
+{
+    Call call = device->site->call;
+    uint64_t extent[3] = {argument[2], argument[3], 1};
+    if (device->simulator)
+        trace_refuse(device->trace, "`%s`", call_name(call));
+    else if (call == CALL_cudaMalloc3DArray || call == CALL_cudaMallocMipmappedArray)
+        device_fetch_struct(device, 0, 2, extent, sizeof extent);
+    device->wanted_bytes = call == CALL_cudaMallocFromPoolAsync
+                               ? argument[1]
+                               : product(product(extent[0], MAX(extent[1], 1)), MAX(extent[2], 1));
+    return STATUS_SUCCESS;
+}
+
 void device_free(Device *device, Allocation *allocation, Site *site)
 {
     if (allocation->is_freed)

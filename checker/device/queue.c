@@ -212,7 +212,7 @@ Status queue_submit(Device *device, Stream *stream, const Work *work)
         work->allocation->is_doomed = true;
         site_replace(&work->allocation->freed, work->site);
     }
-    if (work->copy.is_eager) {
+    if (stream && work->copy.is_eager) {
         Work upload = *queued;
         run_covered(device, stream->tail);
         if (!upload.copy.to.allocation->is_freed)

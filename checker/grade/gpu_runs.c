@@ -12,15 +12,30 @@ static bool was_crowded_out(const Outcome *outcome, const RunSetup *setup)
                                                   outcome_has(outcome, FINDING_TIME_LIMIT)));
 }
 
+// The monitor does not see a library or the driver's API allocate. So if a program that uses them
+// fails, the card is asked whether it is full.
+static void ask_card(const Machine *machine, const Outcome *simulated, Outcome *outcome)
+{
+    if (!outcome || outcome->gpu_trouble || !simulated->refusal ||
+        (outcome->exit == 0 && !outcome->signal && !findings_have_error(outcome->findings)))
+        return;
+    g_autoptr(Gpu) gpu = gpu_probe(machine->toolkit, false, NULL);
+    if (gpu && gpu->is_busy)
+        outcome->gpu_trouble = STATUS_OUT_OF_MEMORY;
+}
+
 // Runs that were crowded out are made again, as are those that were not started after them.
-static bool await_turns(Turns *turns, const RunSetup *setups, GPtrArray *outcomes, GError **error)
+static bool await_turns(const Machine *machine, Turns *turns, const RunSetup *setups,
+                        const GPtrArray *simulated, GPtrArray *outcomes, GError **error)
 {
     for (unsigned i = 0; i < outcomes->len; i++) {
         Outcome **outcome = (Outcome **)&outcomes->pdata[i];
+        ask_card(machine, simulated->pdata[i], *outcome);
         while (!*outcome || (was_crowded_out(*outcome, &setups[i]) && turns_wait(turns))) {
             outcome_free(*outcome);
             if (!(*outcome = run_one(&setups[i], error)))
                 return false;
+            ask_card(machine, simulated->pdata[i], *outcome);
         }
         if ((*outcome)->gpu_trouble || (outcome_met_limit(*outcome) && !setups[i].is_faulty))
             break;
@@ -125,7 +140,8 @@ GPtrArray *gpu_runs_make(Machine *machine, const RunSetup *setups, const GPtrArr
     g_ptr_array_set_size(outcomes, (int)count);
     Turns turns = turns_start(machine->asked);
     if (!run_series(&turns, on_gpu, simulated, comparison, outcomes, error) ||
-        !run_alone(on_gpu, outcomes, error) || !await_turns(&turns, on_gpu, outcomes, error))
+        !run_alone(on_gpu, outcomes, error) ||
+        !await_turns(machine, &turns, on_gpu, simulated, outcomes, error))
         return NULL;
     for (unsigned i = 0; machine->gpu && i < count; i++) {
         const Outcome *outcome = outcomes->pdata[i];

@@ -110,7 +110,11 @@ enum {
     X(cudaDriverGetVersion, version, CALL_ANYWHERE)                                   \
     X(cudaRuntimeGetVersion, version, CALL_ANYWHERE)                                  \
     X(cudaProfilerStart, accept, CALL_STICKY)                                         \
-    X(cudaProfilerStop, accept, CALL_STICKY)
+    X(cudaProfilerStop, accept, CALL_STICKY)                                          \
+    X(cudaMallocArray, malloc_unsimulated, CALL_ON_GPU)                               \
+    X(cudaMalloc3DArray, malloc_unsimulated, CALL_ON_GPU)                             \
+    X(cudaMallocMipmappedArray, malloc_unsimulated, CALL_ON_GPU)                      \
+    X(cudaMallocFromPoolAsync, malloc_unsimulated, CALL_ON_GPU)
 
 typedef enum {
 #define X(symbol, handler, flags) CALL_##symbol,

@@ -1,6 +1,7 @@
 // A stand-in for NVIDIA's driver, with just what cufix asks of it. Macros say what it answers.
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef VERSION
 #define VERSION 99000
@@ -60,5 +61,8 @@ int cuCtxSetCurrent(void)
 int cuMemGetInfo_v2(size_t *unused, size_t *total)
 {
     *unused = *total = (size_t)1 << 33;
+#ifdef FILLS_UP // It has room only when it is first asked, which removes this file.
+    *unused = unlink(FILLS_UP) == 0 ? *total : 0;
+#endif
     return 0;
 }

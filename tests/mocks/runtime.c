@@ -13,9 +13,14 @@
 #ifndef FREE_STATUS
 #define FREE_STATUS 0
 #endif
+#ifndef STREAM_STATUS
+#define STREAM_STATUS 0
+#endif
 #ifndef MALLOC_STATUS
 #define MALLOC_STATUS 0
 #endif
+
+enum { OUT_OF_MEMORY = 2, UNAVAILABLE = 46 };
 
 typedef struct {
     unsigned x, y, z;
@@ -65,7 +70,6 @@ int cudaLaunchKernel(void *kernel, Shape grid, Shape block, int ***arguments)
 int cudaMalloc(void **pointer, size_t size)
 {
 #ifdef CARD // It has room for one program, which locks this file. Others fail in one of three ways.
-    enum { OUT_OF_MEMORY = 2, UNAVAILABLE = 46 };
     static int card;
     card = card ? card : open(CARD, O_RDONLY);
     if (flock(card, LOCK_EX | LOCK_NB) != 0)
@@ -80,6 +84,23 @@ int cudaMalloc(void **pointer, size_t size)
     *pointer = calloc(2, size);
     return MALLOC_STATUS;
 }
+
+// The card is always too full for these allocations.
+#define ANSWER(name, status) \
+    int name(void)           \
+    {                        \
+        return status;       \
+    }
+ANSWER(cudaMallocPitch, OUT_OF_MEMORY)
+ANSWER(cudaMalloc3D, OUT_OF_MEMORY)
+ANSWER(cudaMallocManaged, OUT_OF_MEMORY)
+ANSWER(cudaMallocHost, OUT_OF_MEMORY)
+ANSWER(cudaMallocAsync, OUT_OF_MEMORY)
+ANSWER(cudaMallocArray, OUT_OF_MEMORY)
+ANSWER(cudaHostRegister, OUT_OF_MEMORY)
+ANSWER(cudaGraphCreate, OUT_OF_MEMORY) // The shim does not see this one.
+ANSWER(cudaDeviceReset, 0)
+ANSWER(cudaStreamSynchronize, STREAM_STATUS)
 
 int cudaMemcpy(void *to, const void *from, size_t size)
 {

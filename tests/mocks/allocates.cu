@@ -1,0 +1,30 @@
+// Allocates as many bytes as its second argument says, in the way that its first names.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string>
+
+static cudaError_t allocate(std::string way, size_t size)
+{
+    static char host[64];
+    void *memory;
+    size_t pitch;
+    cudaPitchedPtr volume;
+    cudaArray_t array;
+    cudaGraph_t graph;
+    cudaChannelFormatDesc bytes = {8, 0, 0, 0, cudaChannelFormatKindUnsigned};
+    return way == "pitch"      ? cudaMallocPitch(&memory, &pitch, 16, size / 16)
+           : way == "3d"       ? cudaMalloc3D(&volume, make_cudaExtent(16, 2, size / 32))
+           : way == "managed"  ? cudaMallocManaged(&memory, size)
+           : way == "pinned"   ? cudaMallocHost(&memory, size)
+           : way == "pool"     ? cudaMallocAsync(&memory, size, 0)
+           : way == "register" ? cudaHostRegister(host, size, 0)
+           : way == "array"    ? cudaMallocArray(&array, &bytes, 16, size / 16)
+                               : cudaGraphCreate(&graph, 0);
+}
+
+int main(int, char **words)
+{
+    cudaError_t status = allocate(words[1], strtoull(words[2], NULL, 10));
+    puts(status ? "no memory" : "ok");
+    return status;
+}
