@@ -62,7 +62,11 @@ HANDLER(stream_wait)
         return STATUS_INVALID_HANDLE;
     if (event->follows && event->follows != stream)
         trace_use(device->trace, FEATURE_EVENT_WAITS, device->site);
-    if (stream->capture && (uint32_t)argument[2] & EVENT_EXTERNAL)
+    bool is_external = (uint32_t)argument[2] & EVENT_EXTERNAL;
+    if (is_external && !stream->capture)
+        return device_misuse(device, "is given `cudaEventWaitExternal` outside a capture",
+                             STATUS_ILLEGAL_STATE);
+    if (is_external)
         return capture_add(stream,
                            &(Work){.kind = WORK_WAIT, .site = device->site, .event = event});
     if (event->capture && !event->capture->is_open)
