@@ -71,6 +71,7 @@ static void test_moodle_copy_for_each_member(void)
     hand_in("roster.csv", "First name,Last name\nAl,Aho\nBo,Berg\n");
     g_autoptr(Result) result = GRADE("in", "sum", "--roster", "roster.csv", "--json");
     g_assert_cmpstr(scores(result), ==, "Al Aho 6; Bo Berg 4; Team A-Participant 6");
+    assert_contains(result->err, "Moodle's download has drafts too");
 }
 
 static void test_number_needs_its_name(void)

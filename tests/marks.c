@@ -11,13 +11,14 @@ static void test_moodle_statuses(void)
 {
     for (int i = 1; i <= 5; i++)
         hand_in(text_of("in/S %1$d_%1$d_assignsubmission_file/sum.cu", i), work(SUM_RIGHT));
-    hand_in("book.csv",
-            "Identifier,Full name,Status,Grade,Maximum grade\n"
-            "Participant 1,S 1,Submitted for grading - 1 day 2 hours late - Graded,,100.00\n"
-            "Participant 2,S 2,Submitted for grading - Graded,55.00,100.00\n"
-            "Participant 3,S 3,Draft (not submitted) - 3 mins late,,100.00\n"
-            "Participant 4,S 4,Reopened,,100.00\n"
-            "Participant 5,S 5,Submitted for grading - Extension granted until: 9 May,100.00,100.00\n");
+    hand_in(
+        "book.csv",
+        "Identifier,Full name,Status,Grade,Maximum grade\n"
+        "Participant 1,S 1,Submitted for grading - 1 day 2 hours late - Graded,,100.00\n"
+        "Participant 2,S 2,Submitted for grading - Graded,55.00,100.00\n"
+        "Participant 3,S 3,Draft (not submitted) - 3 mins late,,100.00\n"
+        "Participant 4,S 4,Reopened,,100.00\n"
+        "Participant 5,S 5,Submitted for grading - Extension granted until: 9 May,100.00,100.00\n");
     const char *grades = "cut -d, -f4 in-grades/gradebook.csv | tr '\\n' '|'";
     g_autoptr(Result) result = GRADE("in", "sum", "--gradebook", "book.csv");
     g_assert_cmpstr(must(grades), ==, "Grade|100|55.00|||100.00|");
@@ -104,11 +105,24 @@ static void test_override_keeps_its_meaning(void)
     assert_contains(result->err, "a: 6 of 6, now 8 of 8");
 }
 
+static void test_as_a_spreadsheet_saves(void)
+{
+    hand_in("in/leeann_1_1_sum.cu", work(SUM_SHORT));
+    hand_in("book.csv", "Student,ID,Section,Lab (7)\nPoints Possible,,,1.20E+01\nAnn\u00a0Lee,1,A,"
+                        "\u00a0\nTotal,,,\n");
+    result_free(GRADE("in", "sum", "--gradebook", "book.csv"));
+    must("echo 'Ann Lee,Sum,5' >>in-grades/overrides.csv");
+    g_autoptr(Result) result = GRADE("in", "sum", "--json");
+    g_assert_cmpstr(scores(result), ==, "Ann Lee 5");
+    assert_contains(filled(), ",1,A,10\nTotal,,,\n");
+}
+
 void add_marks_tests(void)
 {
     g_test_add_func("/marks/moodle-statuses", test_moodle_statuses);
     g_test_add_func("/marks/own-marks-are-renewed", test_own_marks_are_renewed);
     g_test_add_func("/marks/out-of", test_out_of);
+    g_test_add_func("/marks/as-a-spreadsheet-saves", test_as_a_spreadsheet_saves);
     g_test_add_func("/marks/changes-are-listed", test_changes_are_listed);
     g_test_add_func("/marks/override-keeps-its-meaning", test_override_keeps_its_meaning);
 }

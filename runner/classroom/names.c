@@ -135,7 +135,7 @@ bool names_agree(const char *given, const char *known)
     g_autofree char *ascii = g_regex_replace_literal(foreign, composed, -1, 0, "", 0, NULL);
     bool is_so = false;
     for (char **form = (char *[]){composed, ascii, NULL}; *form && !is_so; form++) {
-        g_auto(GStrv) parts = g_strsplit_set(*form, " ,", -1);
+        g_auto(GStrv) parts = g_strsplit_set(*form, " ,\t\n", -1);
         g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
         for (char **part = parts; *part; part++) {
             g_autofree char *word = names_fold(*part);

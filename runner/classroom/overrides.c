@@ -4,12 +4,15 @@
 
 #define OVERRIDES "overrides.csv"
 
+// A spreadsheet may give an ID a capital.
 static const Lesson *find_lesson(const Class *class, const char *id)
 {
+    const Lesson *found = NULL;
     for (unsigned i = 0; i < class->lessons->len; i++)
-        if (g_str_equal(class_lesson(class, i)->exercise->id, id))
-            return class_lesson(class, i);
-    return NULL;
+        if (g_ascii_strcasecmp(class_lesson(class, i)->exercise->id, id) == 0 &&
+            (!found || g_str_equal(class_lesson(class, i)->exercise->id, id)))
+            found = class_lesson(class, i);
+    return found;
 }
 
 // `7.5`, or `7.5 of 10`. Without the second number, `of` is zero.
@@ -33,11 +36,13 @@ static bool apply_row(const Class *class, const Table *table, unsigned row, GErr
     const Student *student = class_find_student(class, name, error);
     if (!student)
         return false;
-    if (*id && !find_lesson(class, id))
+    const Lesson *lesson = find_lesson(class, id);
+    if (*id && !lesson)
         return fail(error,
                     "`%s` is not one of the exercises that are being graded. An empty cell stands "
                     "for the total",
                     id);
+    id = lesson ? lesson->exercise->id : "";
     if (!parse_points(text, &points, &of))
         return fail(error, "`%s` is not a number of points, such as `7.5` or `7.5 of 10`", text);
     if (json_object_get(student->overrides, id))

@@ -64,6 +64,8 @@ static const char *login_at(const Roster *roster, unsigned row, unsigned number)
 
 char *roster_label(const Roster *roster, unsigned row)
 {
+    if (roster->platform && !roster_id(roster, row)) // Such as a row of totals.
+        return g_strdup("");
     g_autofree char *name = roster_name(roster, row);
     const char *label = name;
     for (unsigned i = 0; !*label && i < roster->index->logins->len; i++)
@@ -138,6 +140,8 @@ static void group_free(void *data)
 {
     Group *group = data;
     g_free(group->name);
+    g_free(group->spellings[0]);
+    g_free(group->spellings[1]);
     g_array_unref(group->rows);
     g_free(group);
 }
@@ -161,7 +165,9 @@ static void join_group(const Roster *roster, const char *name, unsigned row)
     if (!*name || !row)
         return;
     if (!g_ptr_array_find_with_equal_func(roster->groups, name, is_called, &at)) {
-        Group group = {g_strdup(name), g_array_new(FALSE, FALSE, sizeof row)};
+        char *plain = names_as_in_file(name);
+        Group group = {
+            g_strdup(name), {plain, names_fold(plain)}, g_array_new(FALSE, FALSE, sizeof row)};
         g_ptr_array_add(roster->groups, g_memdup2(&group, sizeof group));
     }
     const Group *group = roster->groups->pdata[at];
@@ -173,15 +179,13 @@ static void join_group(const Roster *roster, const char *name, unsigned row)
 GPtrArray *roster_find_groups(const Roster *roster, const char *name)
 {
     GPtrArray *found = g_ptr_array_new();
+    g_autofree char *plain = names_as_in_file(name);
+    g_autofree char *letters = names_fold(plain);
     for (int is_loose = 0; is_loose <= 1 && found->len == 0; is_loose++) {
-        g_autofree char *given = names_as_in_file(name);
-        g_autofree char *wanted = is_loose ? names_fold(given) : g_strdup(given);
-        for (unsigned i = 0; i < roster->groups->len && *wanted; i++) {
-            g_autofree char *plain = names_as_in_file(((Group *)roster->groups->pdata[i])->name);
-            g_autofree char *own = is_loose ? names_fold(plain) : g_strdup(plain);
-            if (g_str_equal(own, wanted))
+        const char *wanted = is_loose ? letters : plain;
+        for (unsigned i = 0; i < roster->groups->len && *wanted; i++)
+            if (g_str_equal(((const Group *)roster->groups->pdata[i])->spellings[is_loose], wanted))
                 g_ptr_array_add(found, roster->groups->pdata[i]);
-        }
     }
     return found;
 }

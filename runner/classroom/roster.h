@@ -8,7 +8,8 @@
 
 typedef struct {
     char *name;
-    GArray *rows; // unsigned
+    char *spellings[2]; // As in a file's name; and only the letters of that.
+    GArray *rows;       // unsigned
 } Group;
 
 typedef struct {

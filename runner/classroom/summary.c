@@ -51,6 +51,7 @@ struct Summary {
     const Class *class;
     const Register *list;
     bool is_regrade;
+    bool is_from_moodle;
     Totals *totals; // For each lesson.
     json_t *mistakes;
     json_t *examples; // A message for each mistake.
@@ -124,6 +125,7 @@ void summary_add(Summary *summary, const Sheet *sheet, const char *change)
             is_told = true;
         }
     }
+    summary->is_from_moodle |= student_sender(student)->platform == PLATFORM_MOODLE;
     if (change)
         note_student(summary, NOTE_CHANGED, student, change);
     if (g_str_equal(sheet_status(sheet), "missing"))
@@ -220,6 +222,13 @@ void summary_write_notes(const Summary *summary, Page *page)
             page_start(page, 2);
             page_prose(page, ROLE_FAINT, notes[note].advice);
         }
+    }
+    const Roster *roster = summary->list->roster;
+    if (summary->is_from_moodle && !(roster && roster->platform == PLATFORM_MOODLE)) {
+        page_paragraph(page, 0);
+        page_prose(page, ROLE_WARNING,
+                   "Moodle's download has drafts too, and does not say what was late. Its grading "
+                   "worksheet does: give that to `--gradebook` or `--roster`.");
     }
     if (summary->list->column >= 0 && !gradebook_is_scaled(summary->list)) {
         page_paragraph(page, 0);

@@ -5,6 +5,8 @@
 
 #include <csv.h>
 
+#define NO_BREAK_SPACE "\u00a0"
+
 enum { MAX_TABLE_BYTES = 64 << 20, MAX_TITLE_ROWS = 20 };
 
 typedef struct {
@@ -109,9 +111,10 @@ int table_column(const Table *table, const char *const *headings)
 const char *table_cell(const Table *table, unsigned row, int column)
 {
     GStrv cells = table->rows->pdata[row];
-    g_autofree char *cell =
-        g_strdup(column >= 0 && column < (int)g_strv_length(cells) ? cells[column] : "");
-    return g_intern_string(g_strstrip(cell));
+    g_autoptr(GString) cell =
+        g_string_new(column >= 0 && column < (int)g_strv_length(cells) ? cells[column] : "");
+    g_string_replace(cell, NO_BREAK_SPACE, " ", 0);
+    return g_intern_string(g_strstrip(cell->str));
 }
 
 void table_set_cell(Table *table, unsigned row, int column, const char *text)
@@ -133,9 +136,9 @@ bool table_parse_number(const char *text, double *value)
     if (strchr(text, '.') && strchr(text, ','))
         g_string_replace(plain, table_has_decimal_comma(text) ? "." : ",", "", 0);
     *value = g_ascii_strtod(g_strdelimit(plain->str, ",", '.'), NULL);
-    return g_regex_match_simple(
-        "^(\\d{1,9}(,\\d\\d?|\\.\\d*)?|\\.\\d+|\\d{1,3}(,\\d{3}\\.|\\.\\d{3},)\\d+)$", text,
-        G_REGEX_RAW, 0);
+    return g_regex_match_simple("^(\\d{1,9}(,\\d\\d?|\\.\\d*)?|\\.\\d+|\\d{1,3}(,\\d{3}\\.|\\.\\d{"
+                                "3},)\\d+|\\d([.,]\\d+)?[eE][-+]?0?[0-8])$",
+                                text, G_REGEX_RAW, 0);
 }
 
 bool table_has_decimal_comma(const char *number)

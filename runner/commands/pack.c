@@ -61,8 +61,8 @@ static int run(const Options *options, GError **error)
                      wants_autograder ? "course/" : "",
                      print_progress};
     if (!exercises || (wants_autograder && !add_autograder(packer, error)) ||
-        !pack_write(&plan, packer, error) || (wants_autograder && !privacy_close(path, error)) ||
-        !packer_save(packer, path, error))
+        !pack_write(&plan, packer, error) || !packer_save(packer, path, error) ||
+        (wants_autograder && !privacy_close(path, error)))
         return VERDICT_ERROR;
     if (options->wants_json) {
         print_json(json_pack("{s:o, s:i, s:I}", "pack", json_text(path), "exercises",

@@ -56,7 +56,7 @@ static int run(const Options *options, GError **error)
             error, "none of these exercises has been edited in %s, so there is nothing to hand in",
             study->workspace->folder);
     privacy_begin(NULL);
-    if (!privacy_close(path, error) || !packer_save(packer, path, error))
+    if (!packer_save(packer, path, error) || !privacy_close(path, error))
         return VERDICT_ERROR;
     if (options->wants_json) {
         print_json(json_pack("{s:o, s:O}", "file", json_text(path), "exercises", states));
