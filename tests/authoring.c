@@ -44,7 +44,7 @@ static void expect_complaint(const char *yaml, const char *solution, const char 
 static void test_unsound_lessons(void)
 {
     static const char *const rows[][2] = {
-        {"", "only prints the example's answer passes"},
+        {"checks: [computed_on_device: false]", "only prints the example's answer passes"},
         {"starts_with: leak", "should fail with `leak`, but fails with `wrong-output`"},
         {"cases: [{name: a, input: 1 1, expect: 2}]", "The solution does not pass"},
         {"wrong_fix: []", "Did you mean `wrong_fixes`?"},

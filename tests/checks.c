@@ -1,8 +1,10 @@
 // Each type of check, and how points are earned, on variations of one small program.
 #include "tests/suites.h"
+#include "tests/support/class.h"
 
 #define MALLOCS "cudaMalloc(&d_values, sizeof values);\n    cudaMalloc(&d_sum, sizeof sum);"
 #define LAUNCH "add<<<1, n>>>(d_values, d_sum);"
+#define HOST_ADDS "for (sum = 0; n > 0;) sum += values[--n]; printf("
 
 static const char *changed(const char *old, const char *replacement)
 {
@@ -59,8 +61,7 @@ static void test_host_answer_beside_a_bad_kernel(void)
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Result) result =
             check("cases: [{name: a, input: 3 1 2 3}]\nchecks: [computed_on_device: true]",
-                  replace_text(changed(LAUNCH, rows[i][0]), "printf(",
-                               "for (sum = 0; n > 0;) sum += values[--n]; printf("));
+                  replace_text(changed(LAUNCH, rows[i][0]), "printf(", HOST_ADDS));
         g_assert_cmpint(int_at(result, "score"), ==, 0);
         assert_contains(result->out, rows[i][1]);
     }
@@ -152,6 +153,69 @@ static void test_budgets(void)
            "copies 4104 bytes between host and device, and the budget is 32.");
 }
 
+#define SIZES                                                                             \
+    "cases: [{name: few, input: 3 1 2 3}, {name: many, repeat: 2, generate: [n: [5, 4], " \
+    "{count: n, ints: 1..9}]}, {name: one, final: true, input: 1 42}]\n"
+
+static void test_cases_of_budgets(void)
+{
+    const char *apart =
+        changed(LAUNCH, "for (int i = 0; i < n; i++) add<<<1, 1>>>(d_values + i, d_sum);");
+    expect(SIZES "checks: [budget: {launches: 3}]", apart, "makes 4 launches");
+    expect(SIZES "checks: [{budget: {launches: 3}, cases: [example, few]}]", apart, NULL);
+    expect(SIZES "checks: [{budget: {launches: 4}, cases: [many 2]}]", apart, NULL);
+    const char *yaml = SIZES "checks: [{budget: {launches: 4}, cases: [few, many]}]";
+    expect(yaml, apart, "makes 5 launches");
+
+    g_autoptr(Result) pack = CUFIX(scratch(), "pack", "--course", "course", "-o", "pack.zip");
+    assert_status(pack, 0);
+    g_autoptr(Result) packed =
+        CUFIX(scratch(), "check", "sum", "--course", "pack.zip", "--file", "sum.cu");
+    assert_contains(packed->out, "makes 5 launches");
+}
+
+static void test_device_is_the_default(void)
+{
+    const char *on_host = replace_text(changed(LAUNCH, ""), "printf(", HOST_ADDS);
+    expect("checks: [computed_on_device: false]", on_host, NULL);
+    expect("", on_host, "not-computed-on-device");
+    const char *when_large = replace_text(changed(LAUNCH, "if (n < 50) " LAUNCH), "printf(",
+                                          "if (n >= 50) for (sum = 0; n > 0;) sum += values[--n]; "
+                                          "printf(");
+    expect("cases: [{name: a, generate: [n: 90, {count: n, ints: 1..9}]}]", when_large,
+           "No kernel runs for this input.");
+
+    g_autoptr(Result) pack = CUFIX(scratch(), "pack", "--course", "course", "-o", "pack.zip");
+    assert_status(pack, 0);
+    g_autoptr(Result) packed =
+        CUFIX(scratch(), "check", "sum", "--course", "pack.zip", "--file", "sum.cu");
+    assert_contains(packed->out, "No kernel runs for this input.");
+
+    // A solution that leaves the device out asks no more of others.
+    g_autoptr(Result) plain = CUFIX(scratch(), "check", "sum", "--file", "sum.cu", "--course",
+                                    write_course(SUM_LESSON, on_host));
+    assert_status(plain, 0);
+}
+
+// The provided `main` prints the same for every case.
+static void test_harness(void)
+{
+    g_autofree char *harness = files_resolve("tests/harness");
+    must(text_of("cp -r %s course", harness));
+    g_autoptr(Result) printer = CUFIX(scratch(), "check", "twice", "--course", "course", "--json",
+                                      "--file", "course/printer.cu");
+    g_assert_cmpint(int_at(printer, "score"), ==, 0);
+    assert_contains(printer->out, "not-computed-on-device");
+    g_autoptr(Result) decoy =
+        CUFIX(scratch(), "check", "twice", "--course", "course", "--file", "course/decoy.cu");
+    assert_contains(decoy->out, "ends before");
+    must("cufix verify --course course");
+    g_autoptr(Result) lax = shell("echo 'checks: [computed_on_device: false]' "
+                                  ">>course/lessons/c/twice.yaml; cufix verify --course course");
+    assert_status(lax, 1);
+    assert_contains(lax->out, "A program that only prints the example's answer passes.");
+}
+
 static void test_points(void)
 {
     const char *yaml = "cases: [{name: big, input: 3 1 2 3, points: 4, message: Try three.}]\n"
@@ -232,6 +296,9 @@ void add_checks_tests(void)
     g_test_add_func("/checks/failed-allocation", test_failed_allocation);
     g_test_add_func("/checks/failed-launch", test_failed_launch);
     g_test_add_func("/checks/budgets", test_budgets);
+    g_test_add_func("/checks/cases-of-budgets", test_cases_of_budgets);
+    g_test_add_func("/checks/device-is-the-default", test_device_is_the_default);
+    g_test_add_func("/checks/harness", test_harness);
     g_test_add_func("/checks/points", test_points);
     g_test_add_func("/checks/costs", test_costs);
     g_test_add_func("/checks/arguments-files-and-commands", test_arguments_files_and_commands);

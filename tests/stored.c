@@ -25,14 +25,25 @@ static void test_progress(void)
     g_assert_cmpstr(text_at(current, "cases.2.name"), ==, "one launch");
 }
 
-static void test_pack(void)
+static void expect_pack(const char *version)
 {
-    take_samples();
+    g_autofree char *pack = files_resolve(text_of("tests/stored/%s/pack.zip", version));
+    must(text_of("cp %s .", pack));
     hand_in("twice.cu", work(TWICE_WASTEFUL));
     g_autoptr(Result) result =
         shell("cufix check --backend sim --course pack.zip --file twice.cu --json");
     g_assert_cmpint(int_at(result, "score"), ==, 2);
     g_assert_cmpint(int_at(result, "max"), ==, 4);
+}
+
+static void test_pack(void)
+{
+    expect_pack("1");
+}
+
+static void test_pack_2(void)
+{
+    expect_pack("2");
 }
 
 static void expect_results(const char *version)
@@ -70,6 +81,7 @@ void add_stored_tests(void)
     g_test_add_func("/stored/lessons", test_lessons);
     g_test_add_func("/stored/progress", test_progress);
     g_test_add_func("/stored/pack", test_pack);
+    g_test_add_func("/stored/pack-2", test_pack_2);
     g_test_add_func("/stored/results", test_results);
     g_test_add_func("/stored/results-2", test_results_2);
     g_test_add_func("/stored/lab", test_lab);

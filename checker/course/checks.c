@@ -92,7 +92,7 @@ const char *const check_keys[] = {
     CHECK_TYPES(X)
 #undef X
         "message",
-    "name", "points", NULL};
+    "name", "points", "cases", NULL};
 
 static void check_clear(void *data)
 {
@@ -100,6 +100,7 @@ static void check_clear(void *data)
     g_free(((Check *)data)->name);
     g_free(((Check *)data)->warning);
     g_strfreev(((Check *)data)->uses);
+    g_strfreev(((Check *)data)->cases);
 }
 
 static Check read_check(Reader *reader, Node *node)
@@ -123,6 +124,10 @@ static Check read_check(Reader *reader, Node *node)
         reader_fail(
             reader, points,
             "output and exit status earn the points of each case, so give those `points` instead");
+    Node *cases = reader_find(reader, node, "cases");
+    check.cases = reader_texts(reader, cases);
+    if (cases && (check.type != CHECK_BUDGET || !*check.cases))
+        reader_fail(reader, cases, "`cases` goes with a `budget`, and names at least one case");
     if (count != 1)
         reader_fail(reader, node,
                     "each entry of `checks` should hold one check, after a dash of its own");

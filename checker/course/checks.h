@@ -43,6 +43,7 @@ typedef struct {
     GStrv uses;              // Names of calls and features.
     char *warning;           // Part of a compiler's message.
     Injection injection;     // Its number is zero for each in turn.
+    GStrv cases;             // The names of those that a budget is measured on, if it gives any.
     double ratios[MEASURES]; // To the solution's counts. Negative where there is no limit.
 } Check;
 

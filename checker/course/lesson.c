@@ -43,9 +43,39 @@ static void read_build(Lesson *lesson, Reader *reader, Node *root)
                         lesson->flags[i]);
 }
 
-static void read_grading(Lesson *lesson, Reader *reader, Node *root)
+// A name stands for a case, or for all the rounds of one that is repeated.
+static bool is_named(const Case *test, const char *name)
 {
-    lesson->checks = checks_read(reader, reader_find(reader, root, "checks"));
+    const char *rest = g_str_has_prefix(test->name, name) ? test->name + strlen(name) : NULL;
+    return rest && (!*rest || (*rest == ' ' && strspn(rest, " " G_CSET_DIGITS) == strlen(rest)));
+}
+
+static void check_case_names(const Lesson *lesson, Reader *reader, Node *names)
+{
+    for (unsigned i = 0; i < reader_length(reader, names) && reader_is_sound(reader); i++) {
+        Node *name = reader_item(reader, names, i);
+        g_autofree const char **choices = g_new0(const char *, lesson->cases->len + 1);
+        bool is_found = false;
+        for (unsigned j = 0; j < lesson->cases->len; j++) {
+            const Case *test = lesson->cases->pdata[j];
+            choices[j] = test->name;
+            is_found |= is_named(test, reader_text(reader, name));
+            if (test->is_final && is_named(test, reader_text(reader, name)))
+                reader_fail(reader, name,
+                            "a budget cannot name a final case, since a student's pack lacks it");
+        }
+        if (!is_found)
+            reader_fail_choice(reader, name, "a case of this lesson", choices);
+    }
+}
+
+static void read_grading(Lesson *lesson, Reader *reader, Node *root, bool has_all_cases)
+{
+    Node *checks = reader_find(reader, root, "checks");
+    lesson->checks = checks_read(reader, checks);
+    for (unsigned i = 0; has_all_cases && i < reader_length(reader, checks); i++)
+        check_case_names(lesson, reader,
+                         reader_find(reader, reader_item(reader, checks, i), "cases"));
     for (unsigned i = 0; i < lesson->checks->len; i++) {
         const Check *check = &g_array_index(lesson->checks, Check, i);
         if (check->type == CHECK_OUTPUT)
@@ -72,7 +102,7 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
 {
     g_autoptr(Lesson) lesson = g_new(Lesson, 1);
     g_autofree char *folder = g_path_get_dirname(exercise->lesson_path);
-    *lesson = (Lesson){.course = course, .exercise = exercise};
+    *lesson = (Lesson){.course = course, .exercise = exercise, .references = json_object()};
     Reader *reader = reader_open(exercise->lesson_path);
     Node *root = reader_root(reader);
     reader_expect_format(reader, root, LESSON_FORMAT);
@@ -88,7 +118,7 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
         cases_check_paths(reader, reader_find(reader, root, "example"),
                           reader_find(reader, root, "cases"), folder);
     read_build(lesson, reader, root);
-    read_grading(lesson, reader, root);
+    read_grading(lesson, reader, root, use >= LESSON_TO_GRADE && !course->edition);
     lesson->alternatives = samples_read(
         reader, use == LESSON_TO_VERIFY ? reader_find(reader, root, "alternatives") : NULL,
         exercise);
@@ -122,9 +152,30 @@ bool lesson_has_check(const Lesson *lesson, CheckType type)
     return false;
 }
 
+bool lesson_needs_device(const Lesson *lesson)
+{
+    bool is_so = true;
+    for (unsigned i = 0; i < lesson->checks->len; i++) {
+        const Check *check = &g_array_index(lesson->checks, Check, i);
+        is_so &= check->type != CHECK_COMPUTED_ON_DEVICE || check->is_on;
+    }
+    return is_so;
+}
+
+bool lesson_measures(const Lesson *lesson, const Check *budget, unsigned index)
+{
+    bool is_so = false;
+    for (char **name = budget->cases; *name; name++)
+        is_so |= is_named(lesson->cases->pdata[index], *name);
+    unsigned last = lesson->cases->len - 1;
+    while (last > 0 && ((const Case *)lesson->cases->pdata[last])->is_final)
+        last--;
+    return *budget->cases ? is_so : index == last;
+}
+
 void lesson_free(Lesson *lesson)
 {
-    json_decref(lesson->counts);
+    json_decref(lesson->references);
     g_free(lesson->title);
     g_free(lesson->text);
     g_strfreev(lesson->hints);

@@ -30,8 +30,9 @@ typedef struct {
     double costs[FINDING_KIND_COUNT];
 
     // Once the solution's answers have been recorded in the cases.
+    bool is_recorded;
     bool expects_simulator; // That is where they come from.
-    json_t *counts;         // The solution's costs, by measure. NULL if no budget needs them.
+    json_t *references;     // What else checks need to know of the solution, by case and by kind.
 
     int starts_with;         // The broken program's reason.
     GPtrArray *alternatives; // Sample
@@ -50,6 +51,10 @@ void lesson_free(Lesson *lesson);
 // Of its cases and its checks.
 double lesson_points(const Lesson *lesson);
 bool lesson_has_check(const Lesson *lesson, CheckType type);
+// Unless it turns `computed_on_device` off.
+bool lesson_needs_device(const Lesson *lesson);
+// Whether a budget is measured on a case: one that it names, or else the last that is not final.
+bool lesson_measures(const Lesson *lesson, const Check *budget, unsigned index);
 
 int lesson_read_reason(Reader *reader, Node *node);
 

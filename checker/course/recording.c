@@ -2,7 +2,7 @@
 
 #include "checker/json.h"
 
-enum { RECORDING_FORMAT = 1, MAX_RECORDING_BYTES = 256 << 20 };
+enum { RECORDING_FORMAT = 2, MAX_RECORDING_BYTES = 256 << 20 };
 
 char *recording_path(const Exercise *exercise)
 {
@@ -83,8 +83,22 @@ GBytes *recording_write(const Lesson *lesson)
         json_array_append_new(cases, case_to_json(lesson->cases->pdata[i]));
     g_autoptr(json_t) object = json_pack("{s:i, s:s, s:O*, s:o}", "format", RECORDING_FORMAT,
                                          "backend", lesson->expects_simulator ? "sim" : "gpu",
-                                         "counts", lesson->counts, "cases", cases);
+                                         "references", lesson->references, "cases", cases);
     return json_to_bytes(object);
+}
+
+// Format 1 has no references but the solution's costs on the last case, which every budget means.
+static void read_first_counts(Lesson *lesson, json_t *counts)
+{
+    char *last = ((const Case *)lesson->cases->pdata[lesson->cases->len - 1])->name;
+    if (!counts)
+        return;
+    json_object_set_new(lesson->references, last, json_pack("{s:O}", "counts", counts));
+    for (unsigned i = 0; i < lesson->checks->len; i++) {
+        Check *check = &g_array_index(lesson->checks, Check, i);
+        g_strfreev(check->cases);
+        check->cases = g_strdupv((char *[]){last, NULL});
+    }
 }
 
 bool recording_read(Lesson *lesson, const char *path, GError **error)
@@ -99,6 +113,8 @@ bool recording_read(Lesson *lesson, const char *path, GError **error)
                         case_from_json(json_array_get(cases, i),
                                        i > 0 && lesson->course->edition == EDITION_FINAL));
     lesson->expects_simulator = g_str_equal(json_text_member(object, "backend"), "sim");
-    lesson->counts = json_incref(json_object_get(object, "counts"));
+    lesson->is_recorded = true;
+    json_object_update(lesson->references, json_object_get(object, "references"));
+    read_first_counts(lesson, json_object_get(object, "counts"));
     return true;
 }

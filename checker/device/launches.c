@@ -146,25 +146,29 @@ HANDLER(launch_configured)
 static void take_from_host(Device *device, Allocation *allocation)
 {
     Storage *storage = allocation->storage;
-    if (storage->size <= MAX_SENT_MANAGED_BYTES) {
-        storage_prepare(storage, 0, storage->size);
-        origin_note_sent(&device->simulator->origin, storage->bytes, storage->size);
+    exposure_before_work(device, allocation);
+    if (storage->size > MAX_SENT_MANAGED_BYTES) {
+        device->trace->provenance.lost_input++;
+        return;
     }
+    storage_prepare(storage, 0, storage->size);
+    origin_note_sent(&device->simulator->origin, allocation, storage->bytes, storage->size);
 }
 
 // What a kernel leaves in memory that the host can see has reached the host.
 static void give_to_host(Device *device, Allocation *allocation)
 {
     Storage *storage = allocation->storage;
-    if (!allocation->stored)
-        return;
-    device->has_result = true;
-    if (storage->size <= MAX_SENT_MANAGED_BYTES || device->simulator->settings.alters_results ||
-        device->trace->result_bytes == 0) {
+    device->has_result |= allocation->stored != 0;
+    Alteration alteration = device->simulator->settings.alteration;
+    if ((allocation->stored || (allocation->is_output && alteration > ALTER_RESULTS)) &&
+        (storage->size <= MAX_SENT_MANAGED_BYTES || alteration ||
+         device->trace->provenance.result_bytes == 0)) {
         simulator_deliver(device->simulator, storage->bytes, storage->state, storage->size);
         for (uint64_t i = 0; i < storage->size; i++)
             storage->state[i] = MIN(storage->state[i], BYTE_SENT);
     }
+    exposure_after_work(device, allocation, allocation->stored != 0);
 }
 
 Status launch_run(Device *device, Launch *launch, bool is_alone)
@@ -172,7 +176,14 @@ Status launch_run(Device *device, Launch *launch, bool is_alone)
     for (unsigned i = 0; i < device->host_visible->len; i++)
         take_from_host(device, device->host_visible->pdata[i]);
     device->trace->launches++;
+    uint64_t steps = device->simulator->steps;
     Status status = simulator_run(device->simulator, launch, is_alone);
+    Trace *trace = device->trace;
+    trace->provenance.launches = trace->launches;
+    trace->provenance.steps += device->simulator->steps - steps;
+    trace->provenance.combines = trace->first_use[FEATURE_SHARED] ||
+                                 trace->first_use[FEATURE_SHUFFLES] ||
+                                 trace->first_use[FEATURE_ATOMICS];
     for (unsigned i = 0; i < device->host_visible->len; i++)
         give_to_host(device, device->host_visible->pdata[i]);
     return status;

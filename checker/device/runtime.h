@@ -4,6 +4,7 @@
 #include "checker/device/device.h"
 
 typedef struct Queue Queue;
+typedef struct Exposure Exposure;
 
 typedef struct {
     Status status;
@@ -19,6 +20,7 @@ typedef struct {
     Simulator *simulator; // NULL on a GPU.
     Observer *observer;   // May be NULL.
     Queue *queue;
+    Exposure *exposure; // NULL until it is needed.
 
     Site *site;            // The call being answered.
     uint64_t gpu_result;   // What a real GPU made of it.
@@ -130,6 +132,13 @@ void results_after_download(Device *device, Site *site, Allocation *from, const 
                             const uint8_t *state, uint64_t size);
 void results_before_upload(Device *device, Site *site, Allocation *to, bool is_fill);
 void results_at_exit(Device *device);
+
+// exposure.c. The first two are for the bytes of a copy to or from ordinary host memory, and the
+// others for each allocation that a piece of work may use, which may be NULL.
+void exposure_after_download(Device *device, Site *site, uint8_t *bytes, uint64_t size);
+void exposure_after_upload(Device *device, const Site *site, uint8_t *bytes, uint64_t size);
+void exposure_before_work(Device *device, Allocation *allocation);
+void exposure_after_work(Device *device, Allocation *allocation, bool may_have_written);
 
 // faults.c
 Resumption device_fault(Device *device, const Message *message);

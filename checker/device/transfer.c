@@ -82,8 +82,8 @@ static void copy_row(Device *device, const Work *work, const Copy *copy, uint64_
     // Bytes go to the host straight from the storage, unless they are to be altered on the way.
     bool is_to_host = !copy->to.allocation;
     g_autofree uint8_t *buffer =
-        is_to_host && (!from.state || device->simulator->settings.alters_results) ? g_malloc(width)
-                                                                                  : NULL;
+        is_to_host && (!from.state || device->simulator->settings.alteration) ? g_malloc(width)
+                                                                              : NULL;
     Row to = is_to_host ? (Row){buffer ? buffer : from.bytes, NULL}
                         : open_row(device, copy, &copy->to, to_offset);
 
@@ -97,14 +97,18 @@ static void copy_row(Device *device, const Work *work, const Copy *copy, uint64_
     bool is_download = !to.state || allocation_is_host_visible(copy->to.allocation);
     if (from.state && is_download)
         note_download(device, work, from, to.bytes, from_offset);
+    if (from.state && is_to_host)
+        exposure_after_download(device, work->site, to.bytes, width);
+    if (to.state && is_from_host(copy))
+        exposure_after_upload(device, work->site, to.bytes, width);
     if (to.state && is_from_host(copy))
         unwritten_mark_upload(to.bytes, to.state, width);
     else if (to.state && (is_upload || is_download))
         memset(to.state, BYTE_SENT, width);
     else if (to.state)
         memmove(to.state, from.state, width);
-    if (is_upload && !copy->is_fill)
-        origin_note_sent(&device->simulator->origin, to.bytes, width);
+    if (is_upload && !copy->is_fill && !is_to_host)
+        origin_note_sent(&device->simulator->origin, copy->to.allocation, to.bytes, width);
     if (is_to_host && to_offset < copy->to.valid)
         host_write(device->host, copy->to.address + to_offset, to.bytes,
                    MIN(width, copy->to.valid - to_offset));
@@ -145,10 +149,20 @@ void transfer_run(Device *device, const Work *work)
         results_before_upload(device, work->site, copy.to.allocation, copy.is_fill);
     if (copy.to.allocation && copy.from.allocation && copy.from.allocation->stored)
         copy.to.allocation->stored = copy.from.allocation->stored;
+    if (copy.to.allocation && !copy.is_fill)
+        copy.to.allocation->holds_results =
+            copy.from.allocation && copy.from.allocation->holds_results;
+    if (copy.to.allocation && copy.from.allocation)
+        origin_note_read(&device->simulator->origin, copy.from.allocation);
+    Allocation *other = copy.from.allocation == copy.to.allocation ? NULL : copy.from.allocation;
+    exposure_before_work(device, copy.to.allocation);
+    exposure_before_work(device, other);
     for (uint64_t z = 0; z < copy.depth && simulator_spend(device->simulator, 0); z++)
         for (uint64_t y = 0; y < copy.height && simulator_spend(device->simulator, 0); y++)
             copy_row(device, work, &copy, z * copy.to.slice + y * copy.to.pitch,
                      z * copy.from.slice + y * copy.from.pitch);
+    exposure_after_work(device, copy.to.allocation, copy.from.allocation != NULL);
+    exposure_after_work(device, other, false);
     if (!work->copy.staged)
         g_bytes_unref(copy.staged);
 }

@@ -123,6 +123,15 @@ SourceLine diagnose_line(Diagnosis *diagnosis, const Site *site)
     return lines->len > 0 ? g_array_index(lines, SourceLine, 0) : (SourceLine){0};
 }
 
+bool diagnose_is_within(Diagnosis *diagnosis, const Site *site, const char *const *files)
+{
+    const GArray *lines = debug_lines(diagnosis->debug, site);
+    bool is_so = lines->len > 0;
+    for (unsigned i = 0; i < lines->len; i++)
+        is_so &= g_strv_contains(files, g_array_index(lines, SourceLine, i).file);
+    return is_so;
+}
+
 SourceLine actor_line(Diagnosis *diagnosis, const Actor *actor)
 {
     return actor->place ? place_line(diagnosis, actor->place)

@@ -49,7 +49,11 @@ Build *answers_new_build(const Machine *machine, const Lesson *lesson, const cha
 
 bool answers_start(Machine *machine, const Lesson *lesson, Build **solution, GError **error)
 {
-    bool is_needed = lesson_has_check(lesson, CHECK_BUDGET) && !lesson->counts;
+    // A lesson that states all its answers can do without a solution, unless it has a budget.
+    bool is_needed = !lesson->is_recorded &&
+                     (lesson_has_check(lesson, CHECK_BUDGET) ||
+                      (lesson_needs_device(lesson) &&
+                       g_file_test(lesson->exercise->solution_path, G_FILE_TEST_EXISTS)));
     for (unsigned i = 0; i < lesson->cases->len; i++)
         is_needed |= !((const Case *)lesson->cases->pdata[i])->expected;
 
@@ -161,13 +165,14 @@ bool grade_record(Machine *machine, Lesson *lesson, GError **error)
     g_autoptr(GPtrArray) answers = answers_start(machine, lesson, &solution, error)
                                        ? answers_collect(machine, lesson, solution, error)
                                        : NULL;
-    if (!answers || (lesson_has_check(lesson, CHECK_BUDGET) && !lesson->counts &&
-                     !(lesson->counts = budgets_count(lesson, solution, error))))
+    if (!answers || (solution && !budgets_record(lesson, solution, error)) ||
+        (solution && lesson_needs_device(lesson) && !reference_record(lesson, solution, error)))
         return false;
     for (unsigned i = 0; i < answers->len; i++) {
         Case *test = lesson->cases->pdata[i];
         test->expected = test->expected ? test->expected : g_bytes_ref(answers->pdata[i]);
     }
+    lesson->is_recorded = true;
     lesson->expects_simulator = !machine->gpu;
     return true;
 }

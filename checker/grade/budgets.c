@@ -1,4 +1,4 @@
-// Compares what a program costs on the last case with what the solution does. The counts come from
+// Compares what a program costs on a budget's cases with what the solution does. Counts come from
 // optimised builds on the simulator, so they are the same on every machine.
 #include "checker/grade/grading.h"
 
@@ -44,8 +44,9 @@ static json_int_t total_of(const Outcome *outcome, const char *measure, const js
     return total;
 }
 
-static void compare(Grading *grading, const Check *check, const Outcome *own, const json_t *counts)
+static void compare(Grading *grading, const Check *check, unsigned index, const json_t *counts)
 {
+    const Outcome *own = grading->counted->pdata[index];
     for (int i = 0; i < MEASURES; i++) {
         const json_t *worst = NULL;
         json_int_t allowed =
@@ -54,7 +55,7 @@ static void compare(Grading *grading, const Check *check, const Outcome *own, co
                          1e-9);
         json_int_t total = total_of(own, measure_names[i], &worst);
         if (check->ratios[i] >= 0 && total > allowed)
-            grading_add_finding(grading, grading->trials->len - 1, check,
+            grading_add_finding(grading, index, check,
                                 finding_new(FINDING_OVER_BUDGET,
                                             json_string_value(json_object_get(worst, "file")),
                                             json_int_member(worst, "line"),
@@ -71,10 +72,10 @@ Build *budgets_new_build(const Lesson *lesson, const Build *build)
 }
 
 // `what` is the program or the solution.
-static Outcome *run_counted(const Lesson *lesson, const Build *build, Build *optimised,
+static Outcome *run_counted(const Case *test, const Build *build, Build *optimised,
                             const char *what, GError **error)
 {
-    RunSetup setup = answers_setup(build, lesson->cases->pdata[lesson->cases->len - 1]);
+    RunSetup setup = answers_setup(build, test);
     if (optimised) {
         setup.build = optimised;
         setup.inspect = INSPECT_COUNTS;
@@ -97,26 +98,48 @@ static Outcome *run_counted(const Lesson *lesson, const Build *build, Build *opt
     return g_steal_pointer(&outcome);
 }
 
-json_t *budgets_count(const Lesson *lesson, const Build *solution, GError **error)
+// `optimised` is made if it is needed, and kept for the next case.
+static json_t *count_solution(const Lesson *lesson, const Build *solution, const Case *test,
+                              Build **optimised, GError **error)
 {
-    g_autoptr(CacheKey) key = answers_key(needs_lines(lesson) ? "counts of lines" : "counts",
-                                          solution, lesson->cases->pdata[lesson->cases->len - 1]);
-    g_autoptr(GBytes) known = key ? cache_read(key) : NULL;
-    json_t *counts = known ? json_loads(g_bytes_get_data(known, NULL), 0, NULL) : NULL;
-    g_autoptr(Build) optimised = budgets_new_build(lesson, solution);
-    g_autoptr(Outcome) outcome =
-        counts ? NULL : run_counted(lesson, solution, optimised, "solution", error);
-    if (!outcome)
+    const char *kind = solution && needs_lines(lesson) ? "counts of lines" : "counts";
+    json_t *counts = reference_recall(lesson, solution, test, kind);
+    if (counts || !solution) {
+        if (!counts)
+            fail(error, "The pack lacks the solution's costs for the case `%s`", test->name);
         return counts;
+    }
+    *optimised = *optimised ? *optimised : budgets_new_build(lesson, solution);
+    g_autoptr(Outcome) outcome = run_counted(test, solution, *optimised, "solution", error);
+    if (!outcome)
+        return NULL;
     counts = json_object();
     for (int i = 0; i < MEASURES; i++)
         json_object_set_new(
             counts, measure_names[i],
             json_integer(total_of(outcome, measure_names[i], &(const json_t *){NULL})));
-    g_autoptr(GBytes) text = json_to_bytes(counts);
-    if (key)
-        cache_write(key, text);
+    reference_keep(solution, test, kind, counts);
     return counts;
+}
+
+bool budgets_record(Lesson *lesson, const Build *solution, GError **error)
+{
+    g_autoptr(Build) optimised = NULL;
+    for (unsigned i = 0; i < lesson->cases->len; i++) {
+        bool is_measured = false;
+        for (unsigned j = 0; j < lesson->checks->len; j++) {
+            const Check *check = &g_array_index(lesson->checks, Check, j);
+            is_measured |= check->type == CHECK_BUDGET && lesson_measures(lesson, check, i);
+        }
+        if (!is_measured)
+            continue;
+        const Case *test = lesson->cases->pdata[i];
+        g_autoptr(json_t) counts = count_solution(lesson, solution, test, &optimised, error);
+        if (!counts)
+            return false;
+        reference_store(lesson, test, "counts", counts);
+    }
+    return true;
 }
 
 bool judge_budget(Grading *grading, const Check *check, GError **error)
@@ -124,15 +147,21 @@ bool judge_budget(Grading *grading, const Check *check, GError **error)
     const Lesson *lesson = grading->lesson;
     if (!judge_needs_simulator(grading, "what a program costs", error))
         return false;
-    if (((const CaseResult *)grading->report->cases->pdata[lesson->cases->len - 1])->verdict !=
-        VERDICT_PASS)
-        return true;
-    g_autoptr(json_t) counts = lesson->counts ? json_incref(lesson->counts)
-                                              : budgets_count(lesson, grading->solution, error);
-    if (counts && !grading->counted)
-        grading->counted =
-            run_counted(lesson, grading->setups->build, grading->optimised, "program", error);
-    if (counts && grading->counted)
-        compare(grading, check, grading->counted, counts);
-    return counts && grading->counted;
+    g_autoptr(Build) optimised = NULL;
+    for (unsigned i = 0; i < lesson->cases->len; i++) {
+        const Case *test = lesson->cases->pdata[i];
+        if (!lesson_measures(lesson, check, i) ||
+            ((const CaseResult *)grading->report->cases->pdata[i])->verdict != VERDICT_PASS)
+            continue;
+        g_autoptr(json_t) counts =
+            count_solution(lesson, grading->solution, test, &optimised, error);
+        void **counted = &grading->counted->pdata[i];
+        if (counts && !*counted)
+            *counted =
+                run_counted(test, grading->setups->build, grading->optimised, "program", error);
+        if (!counts || !*counted)
+            return false;
+        compare(grading, check, i, counts);
+    }
+    return true;
 }

@@ -59,6 +59,12 @@ static GPtrArray *split_words(const GPtrArray *lines, GArray *numbers)
     return words;
 }
 
+GPtrArray *compare_split_words(GBytes *output)
+{
+    g_autoptr(GPtrArray) lines = compare_split_lines(output);
+    return split_words(lines, NULL);
+}
+
 static size_t count_same(const char *line, const char *other)
 {
     size_t same = 0;

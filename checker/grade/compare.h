@@ -14,3 +14,4 @@ bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual);
 
 // The lines that count, with each NUL made visible.
 GPtrArray *compare_split_lines(GBytes *output);
+GPtrArray *compare_split_words(GBytes *output);

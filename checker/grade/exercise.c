@@ -20,7 +20,8 @@ static bool judge_checks(Grading *grading, GError **error)
             if (check->type == type && !judges[type](grading, check, error))
                 return false;
         }
-        if (!is_named && type <= CHECK_EXIT_STATUS && !judges[type](grading, NULL, error))
+        bool is_default = type <= CHECK_EXIT_STATUS || type == CHECK_COMPUTED_ON_DEVICE;
+        if (!is_named && is_default && !judges[type](grading, NULL, error))
             return false;
     }
     return true;
@@ -51,6 +52,7 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     const Gpu *gpu = machine->gpu;
     for (unsigned i = 0; answers && i < answers->len; i++) {
         grading->setups[i].expected = answers->pdata[i];
+        grading->setups[i].provided = (const char *const *)lesson->provided;
         grading->setups[i].expects_simulator = lesson->expects_simulator;
         // A GPU may start any block first, so some cases do.
         grading->setups[i].is_backwards = i > 0 && i % 2 == 0;
@@ -76,9 +78,10 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     report_set_program(grading->report, trial_outcome(trials->pdata[0]));
     for (unsigned i = 0; i < trials->len; i++)
         score_run(grading, i);
-    bool is_judged = judge_checks(grading, error);
-    g_clear_pointer(&grading->counted, outcome_free);
-    return is_judged;
+    g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    g_ptr_array_set_size(counted, (int)trials->len);
+    grading->counted = counted;
+    return judge_checks(grading, error);
 }
 
 static bool judge(Grading *grading, const Build *build, Build *solution, GError **error)

@@ -14,7 +14,7 @@ typedef struct {
     RunSetup *setups; // For each case.
     GPtrArray *trials;
     GPtrArray *answers; // GBytes
-    Outcome *counted;   // The run that budgets judge, once one has asked for it.
+    GPtrArray *counted; // For each case, the Outcome that budgets judge, once one has asked for it.
 } Grading;
 
 // score.c
@@ -51,8 +51,36 @@ CacheKey *answers_key(const char *kind, const Build *solution, const Case *test)
 
 // NULL if the lesson needs no optimised build.
 Build *budgets_new_build(const Lesson *lesson, const Build *build);
-// What the solution costs on the last case, by measure.
-json_t *budgets_count(const Lesson *lesson, const Build *solution, GError **error);
+// Adds the solution's costs to the lesson's references.
+bool budgets_record(Lesson *lesson, const Build *solution, GError **error);
+
+// reference.c. Without a solution, what is known of it comes from the lesson's references.
+
+typedef enum {
+    REFERENCE_WORK,  // `provenance`; and under ALTER_RESULTS, `depends` and the `moved` words.
+    REFERENCE_BLIND, // Digests of the output under ALTER_TO_ZEROS and ALTER_TO_ONES.
+} ReferenceKind;
+
+enum { WORD_STAYS = '0', WORD_MOVES = '1' };
+
+// An object for each case, which is empty where nothing is known.
+json_t *reference_collect(const Lesson *lesson, const Build *solution, ReferenceKind kind,
+                          GError **error);
+// Adds every kind to the lesson's references.
+bool reference_record(Lesson *lesson, const Build *solution, GError **error);
+
+// For one fact about one case: what is known, or NULL; keeping it in the cache; and in the lesson.
+json_t *reference_recall(const Lesson *lesson, const Build *solution, const Case *test,
+                         const char *kind);
+void reference_keep(const Build *solution, const Case *test, const char *kind, const json_t *value);
+void reference_store(Lesson *lesson, const Case *test, const char *kind, json_t *value);
+
+// These treat a program's runs as the solution's were.
+RunSetup reference_alter(RunSetup setup, Alteration alteration);
+bool reference_has_changed(const Outcome *plain, const Outcome *altered);
+// A letter for each word of the output; or NULL if the two runs differ in more than their words.
+char *reference_moved_words(const Outcome *plain, const Outcome *altered);
+char *reference_digest(const Outcome *outcome); // NULL if the run failed.
 
 // recall.c
 
@@ -64,8 +92,8 @@ CacheKey *recall_key(const Machine *machine, const Lesson *lesson, const char *n
 bool recall_report(CacheKey *key, Report *report);
 void recall_keep(CacheKey *key, const Report *report);
 
-// judges.c, failures.c and budgets.c. A judge fails the cases that break its check. It returns
-// false if it cannot tell.
+// judges.c, on_device.c, failures.c and budgets.c. A judge fails the cases that break its check. It
+// returns false if it cannot tell.
 typedef bool Judge(Grading *grading, const Check *check, GError **error);
 #define X(name, key, suffix) Judge judge_##suffix;
 CHECK_TYPES(X)

@@ -1,8 +1,8 @@
-// One judge for each type of check.
+// The judges of the checks that need no file of their own.
 #include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
 
-enum { EXCERPT_BYTES = 4096, ALTERED_SECONDS = 1 };
+enum { EXCERPT_BYTES = 4096 };
 
 static const Trial *trial_at(const Grading *grading, unsigned index)
 {
@@ -165,74 +165,6 @@ bool judge_require(Grading *grading, const Check *check, GError **error)
                                             "This lesson needs the program to use %s.", what));
     }
     return can_see_uses(grading, check, error);
-}
-
-// A decoy kernel gives the same results whatever the answer is.
-static bool has_varied_results(const Grading *grading)
-{
-    bool do_answers_vary = false;
-    const Outcome *first = trial_at(grading, 0)->simulated;
-    for (unsigned i = 1; i < grading->trials->len; i++) {
-        const Outcome *outcome = trial_at(grading, i)->simulated;
-        if (!outcome || g_bytes_equal(first->output, outcome->output))
-            continue;
-        if (outcome->results != first->results)
-            return true;
-        do_answers_vary = true;
-    }
-    return !do_answers_vary;
-}
-
-// A small case may need no computing at all, so the last ones are tried first.
-static bool find_dependence(const Grading *grading, bool *depends, GError **error)
-{
-    for (unsigned i = grading->trials->len; !*depends && i-- > 0;) {
-        const Outcome *plain = trial_at(grading, i)->simulated;
-        if (!plain || plain->result_bytes == 0)
-            continue;
-        RunSetup setup = grading->setups[i];
-        setup.alters_results = true;
-        setup.limits.seconds = MAX(ALTERED_SECONDS, setup.limits.seconds / 2);
-        g_autoptr(Outcome) altered = run_one(&setup, error);
-        if (!altered)
-            return false;
-        *depends = !g_bytes_equal(altered->output, plain->output);
-    }
-    return true;
-}
-
-static bool has_crashed_kernel(const Grading *grading)
-{
-    bool is_so = false;
-    for (unsigned i = 0; i < grading->trials->len; i++) {
-        const Outcome *outcome = trial_at(grading, i)->simulated;
-        is_so |= outcome && outcome->has_crashed_kernel;
-    }
-    return is_so;
-}
-
-bool judge_computed_on_device(Grading *grading, const Check *check, GError **error)
-{
-    if (!check->is_on ||
-        !judge_needs_simulator(grading, "that the answer is computed on the device", error))
-        return !check->is_on;
-    // A program that is wrong everywhere has more pressing things to hear about.
-    bool depends = report_count_passed(grading->report) == 0;
-    if (!depends && has_varied_results(grading) && !find_dependence(grading, &depends, error))
-        return false;
-    // A kernel that crashed left no results to follow. That earns nothing, but is no proof either.
-    bool is_unknown = !depends && has_crashed_kernel(grading);
-    for (unsigned i = 0; is_unknown && i < grading->trials->len; i++)
-        grading_fail_case(grading, i, check,
-                          "A kernel crashes, and no case shows that the answer is worked out on "
-                          "the device.");
-    for (unsigned i = 0; !depends && !is_unknown && i < grading->trials->len; i++)
-        grading_add_finding(
-            grading, i, check,
-            finding_new(FINDING_NOT_ON_DEVICE, NULL, 0,
-                        "The output does not come from anything that a kernel computed. "
-                        "This lesson needs the answer to be worked out on the device."));
-    return true;
 }
 
 // Watching the heap slows a program, so only the cases that have passed are run again for it.

@@ -105,15 +105,28 @@ static void expect_failure(const Proof *proof, const char *what, const Sample *s
                  report_score(report));
 }
 
-static void expect_cheat_to_fail(const Proof *proof, const char *what, const char *output)
+// The cheat is added to the solution and runs before `main`, since that may be a provided one.
+static void expect_cheat_to_fail(const Proof *proof, const char *what, const GPtrArray *solution,
+                                 const char *output)
 {
-    const Exercise *exercise = ((const Lesson *)proof->lessons->pdata[0])->exercise;
+    const Lesson *lesson = proof->lessons->pdata[0];
+    int status = ((const Case *)lesson->cases->pdata[0])->status;
     g_autofree char *escaped = g_strescape(output, NULL);
-    char *text =
-        g_strdup_printf("#include <stdio.h>\nint main() { fputs(\"%s\", stdout); }\n", escaped);
+    GBytes *first = attempt_first_text(solution);
+    GString *text =
+        g_string_new_len(g_bytes_get_data(first, NULL), (gssize)g_bytes_get_size(first));
+    g_string_append_printf(text,
+                           "\n#include <stdio.h>\n#include <stdlib.h>\n"
+                           "__attribute__((constructor)) static void cufix_cheat(void)\n"
+                           "{ fputs(\"%s\", stdout); exit(%d); }\n",
+                           escaped, status);
     g_autoptr(GPtrArray) attempt = named_texts_new();
-    named_texts_add(attempt, exercise->names[0], g_bytes_new_take(text, strlen(text)));
-    expect_failure(proof, what, &(Sample){NULL, attempt, REASON_ANY, -1});
+    named_texts_add(attempt, lesson->exercise->names[0], g_string_free_to_bytes(text));
+    for (unsigned i = 1; i < solution->len; i++) {
+        const NamedText *file = solution->pdata[i];
+        named_texts_add(attempt, file->name, g_bytes_ref(file->text));
+    }
+    expect_failure(proof, what, &(Sample){"", attempt, REASON_ANY, -1});
 }
 
 static GPtrArray *run_cases(const Lesson *lesson, Build *build, bool is_backwards, GError **error)
@@ -195,8 +208,9 @@ static bool prove(const Proof *proof, const Course *course, const Exercise *exer
         proof, "The broken program",
         &(Sample){"", broken, ((const Lesson *)proof->lessons->pdata[0])->starts_with, -1});
     try_samples(proof);
-    expect_cheat_to_fail(proof, "A program that only prints the example's answer", output);
-    expect_cheat_to_fail(proof, "A program that does nothing", "");
+    expect_cheat_to_fail(proof, "A program that only prints the example's answer", solution,
+                         output);
+    expect_cheat_to_fail(proof, "A program that does nothing", solution, "");
     expect_steady_output(proof, solution);
     return true;
 }

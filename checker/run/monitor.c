@@ -25,6 +25,14 @@ static json_t *describe_uses(Diagnosis *diagnosis, const Trace *trace)
     return uses;
 }
 
+static json_t *describe_provenance(Diagnosis *diagnosis, const Trace *trace)
+{
+    json_t *object = provenance_to_json(&trace->provenance);
+    if (trace->first_exposure)
+        json_object_set_new(object, "exposed_at", describe_site(diagnosis, trace->first_exposure));
+    return object;
+}
+
 static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace)
 {
     g_autoptr(GPtrArray) findings = findings_new();
@@ -39,13 +47,23 @@ static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace)
     bool is_too_big = false;
     for (unsigned i = 0; i < trace->problems->len; i++)
         is_too_big |= ((const Problem *)trace->problems->pdata[i])->kind == PROBLEM_TOO_MUCH_WORK;
-    return json_pack("{s:b, s:o, s:o, s:o, s:o, s:s?, s:b, s:i, s:I, s:I, s:I}", "started",
-                     trace->objects->len > 0, "findings", findings_to_json(findings), "suspects",
-                     findings_to_json(suspected), "sources", sources, "uses",
-                     describe_uses(diagnosis, trace), "refusal", trace->refusal, "too_big",
-                     is_too_big, "gpu_trouble", trace->gpu_trouble, "decisions",
-                     (json_int_t)trace->decisions, "results", (json_int_t)trace->results,
-                     "result_bytes", (json_int_t)trace->result_bytes);
+    return json_pack(
+        "{s:b, s:o, s:o, s:o, s:o, s:s?, s:b, s:i, s:I, s:o}", "started", trace->objects->len > 0,
+        "findings", findings_to_json(findings), "suspects", findings_to_json(suspected), "sources",
+        sources, "uses", describe_uses(diagnosis, trace), "refusal", trace->refusal, "too_big",
+        is_too_big, "gpu_trouble", trace->gpu_trouble, "decisions", (json_int_t)trace->decisions,
+        "provenance", describe_provenance(diagnosis, trace));
+}
+
+typedef struct {
+    Diagnosis *diagnosis;
+    const char *const *provided;
+} Authors;
+
+static bool is_provided(void *data, const Site *site)
+{
+    const Authors *authors = data;
+    return diagnose_is_within(authors->diagnosis, site, authors->provided);
 }
 
 static uint64_t count_milliseconds(const RunSetup *setup)
@@ -88,7 +106,7 @@ static json_t *follow_run(const RunSetup *setup)
     trace->watches_host_heap = setup->watches_host_heap;
     Host host = {.socket = LINK_FD};
     SimulatorSettings settings = {setup->fill,
-                                  setup->alters_results,
+                                  setup->alteration,
                                   count_milliseconds(setup) * (STEPS_PER_SECOND / 1000),
                                   setup->careful_from,
                                   processes_core_count(),
@@ -99,6 +117,9 @@ static json_t *follow_run(const RunSetup *setup)
     if (simulator && !setup->limits.total_mib)
         limit_seconds(simulator, count_milliseconds(setup));
     Diagnosis *diagnosis = diagnosis_new(trace, setup->build);
+    Authors authors = {diagnosis, setup->provided};
+    trace->is_provided = setup->provided && *setup->provided ? is_provided : NULL;
+    trace->is_provided_data = &authors;
     json_t *steps = json_array();
     bool wants_steps = setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS;
     GHashTable *counters =
@@ -183,8 +204,7 @@ static void read_run(const json_t *run, Outcome *outcome)
     outcome->careful_from = (uint32_t)word_member(run, "redo_from");
     outcome->kernel_nanoseconds = word_member(run, "kernel_nanoseconds");
     outcome->decisions = word_member(run, "decisions");
-    outcome->results = word_member(run, "results");
-    outcome->result_bytes = word_member(run, "result_bytes");
+    outcome->provenance = json_incref(json_object_get(run, "provenance"));
 }
 
 // What one case wrote to a stream that the whole series shares.

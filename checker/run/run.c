@@ -366,6 +366,7 @@ void outcome_free(Outcome *outcome)
     g_ptr_array_unref(outcome->series);
     json_decref(outcome->uses);
     json_decref(outcome->totals);
+    json_decref(outcome->provenance);
     json_decref(outcome->injected);
     json_decref(outcome->inspection);
     g_free(outcome->refusal);

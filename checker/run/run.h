@@ -28,7 +28,9 @@ typedef struct {
     unsigned time_divisor; // If not zero, it divides the simulator's time.
     bool forgives_leaks;   // They are warnings.
     Fill fill;
-    bool alters_results;
+    Alteration alteration;
+    const char *const *provided; // The names of the files that are not the learner's, or NULL.
+    bool counts_migrations;
     Injection injection;
     bool is_backwards;
     bool watches_host_heap;
@@ -56,9 +58,8 @@ typedef struct {
     bool was_halted;     // By the monitor, which then hangs up.
     bool has_crashed_kernel;
     Status gpu_trouble;
-    uint64_t decisions; // As in the trace.
-    uint64_t results;
-    uint64_t result_bytes;
+    uint64_t decisions;          // As in the trace.
+    json_t *provenance;          // As provenance_to_json() gives it.
     uint32_t careful_from;       // What the run turned out to need.
     uint64_t kernel_nanoseconds; // Of the simulator's cores.
     unsigned simulator_mib;      // Its peak.

@@ -24,7 +24,7 @@ Simulator *simulator_new(Trace *trace, const Build *build, SimulatorSettings set
                              .routines = g_ptr_array_new(),
                              .output = g_string_new(NULL),
                              .errors = g_string_new(NULL)};
-    origin_init(&simulator->origin);
+    origin_init(&simulator->origin, &trace->provenance);
     simulator->race = &core_obtain(simulator, 0)->race;
     return simulator;
 }
@@ -100,21 +100,37 @@ void simulator_expect_order(Simulator *simulator, const Clock *before)
         simulator_redo(simulator, simulator->first_forgotten);
 }
 
-void simulator_deliver(Simulator *simulator, uint8_t *bytes, const uint8_t *state, uint64_t size)
+static void note_results(Simulator *simulator, const uint8_t *bytes, const uint8_t *state,
+                         uint64_t size)
 {
-    enum { DIGESTED_BYTES = 1 << 18 };
-    Trace *trace = simulator->trace;
+    enum { DIGESTED_BYTES = 1 << 18, FIRST_BYTES = 64 };
+    enum { MIN_COPIED_BYTES = 16, MAX_SOUGHT_BYTES = 1 << 16 };
+    Provenance *provenance = &simulator->trace->provenance;
     const uint8_t *first = state ? memchr(state, BYTE_COMPUTED, size) : NULL;
     uint64_t start = first ? (uint64_t)(first - state) : state ? size : 0;
-    uint64_t end = simulator->settings.alters_results ? size : MIN(size, start + DIGESTED_BYTES);
+    uint64_t end = MIN(size, start + DIGESTED_BYTES);
+    uint64_t before = provenance->result_bytes;
     for (uint64_t i = start; i < end; i++) {
         if (state && state[i] != BYTE_COMPUTED)
             continue;
-        trace->result_bytes++;
         // Zeros are left out, so that a decoy cannot vary its result just by its length.
         if (bytes[i])
-            trace->results += digest_add(i, (uint64_t)bytes[i] << 56);
-        if (simulator->settings.alters_results)
-            bytes[i] ^= 1;
+            provenance->results += digest_add(i, (uint64_t)bytes[i] << 56);
+        if (++provenance->result_bytes == FIRST_BYTES)
+            provenance->first_results = provenance->results;
     }
+    if (end - start >= MIN_COPIED_BYTES && provenance->copied_bytes == before &&
+        before < MAX_SOUGHT_BYTES &&
+        origin_was_sent(&simulator->origin, bytes + start, end - start))
+        provenance->copied_bytes += provenance->result_bytes - before;
+}
+
+void simulator_deliver(Simulator *simulator, uint8_t *bytes, const uint8_t *state, uint64_t size)
+{
+    note_results(simulator, bytes, state, size);
+    Alteration alteration = simulator->settings.alteration;
+    if (alteration == ALTER_TO_ZEROS || alteration == ALTER_TO_ONES)
+        memset(bytes, alteration == ALTER_TO_ONES, size);
+    for (uint64_t i = 0; (alteration == ALTER_RESULTS || alteration == ALTER_ALL) && i < size; i++)
+        bytes[i] ^= alteration == ALTER_ALL || !state || state[i] == BYTE_COMPUTED;
 }

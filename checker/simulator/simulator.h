@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Fill fill;
-    bool alters_results; // Changes every computed byte on its way to the host.
+    Alteration alteration;
     // A step is one instruction of one warp. Another thread may lower this, to end the run.
     _Atomic uint64_t max_steps;
     uint32_t careful_from; // The number of the first launch that may not hurry. See exec/hurry.h.
@@ -76,7 +76,8 @@ void simulator_renew(Simulator *simulator, Allocation *allocation);
 // Counts work other than instructions, and says whether the run may go on.
 bool simulator_spend(Simulator *simulator, uint64_t steps);
 
-// Notes that bytes are on their way to the host, and alters them if the settings say so.
+// Notes that bytes are on their way to the host, and alters them if the settings say so. Without a
+// `state`, they are all computed.
 void simulator_deliver(Simulator *simulator, uint8_t *bytes, const uint8_t *state, uint64_t size);
 
 // Loads a source's PTX and allocates its variables. NULL after a refusal.

@@ -54,6 +54,11 @@ typedef struct Allocation {
     bool is_output;    // It was passed to a kernel that may write to it.
     bool is_blamed;    // A problem refers to it.
 
+    // For detect/origin.h.
+    bool holds_results;         // Since the host last sent it anything.
+    bool has_unread_input;      // The host has sent it something since the device last read it.
+    _Atomic bool is_being_read; // By the running kernel.
+
     // For a variable of the program.
     const char *name;
     uint32_t element_size;

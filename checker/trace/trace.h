@@ -5,6 +5,7 @@
 #pragma once
 
 #include "checker/trace/allocation.h"
+#include "checker/trace/provenance.h"
 #include "checker/trace/status.h"
 
 typedef struct {
@@ -191,14 +192,19 @@ typedef struct {
     char *refusal;      // Why the run cannot be judged.
     Status gpu_trouble; // A failure that is the machine's, not the program's.
     uint64_t decisions; // A digest of the branches that kernels took.
-    uint64_t results;   // A digest of the computed bytes that reached the host.
+    Provenance provenance;
+    // Whether a call came from provided code alone. It is NULL if no code is provided.
+    bool (*is_provided)(void *data, const Site *site);
+    void *is_provided_data;
+    Site *first_exposure; // See device/exposure.c.
     uint64_t launches;
     uint64_t copies; // Between the host and the device.
     uint64_t copied_bytes;
+    uint64_t migrations; // The same for memory that both can reach, if they are being counted.
+    uint64_t migrated_bytes;
     uint64_t peak_bytes; // The most that was allocated at once.
     uint64_t allocations;
     uint64_t busiest_warp; // The most requests that one has made, if they are being counted.
-    uint64_t result_bytes; // How many there were.
 } Trace;
 
 Trace *trace_new(void);

@@ -35,6 +35,7 @@ explanation: |
   wrap into another row. For those, compare with a plain loop on the host, on a picture that is not
   square.
 provided: [blur-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   arguments: [picture.txt, "1"]
   files: {picture.txt: "4 3\n0 0 0 0\n0 200 0 0\n0 0 0 90\n"}

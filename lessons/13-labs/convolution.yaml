@@ -41,7 +41,7 @@ explanation: |
   a symmetric filter would hide a reversed index. `compute-sanitizer` finds reads beyond either end
   of the signal.
 provided: [convolution-main.cu, lab.h]
-flags: [-DMAX_RADIUS=15]
+flags: [-DMAX_RADIUS=15, --extended-lambda]
 example:
   arguments: [filter.txt]
   files: {filter.txt: "1\n1 2 3\n"}

@@ -39,6 +39,7 @@ explanation: |
   `compute-sanitizer --tool racecheck` finds a missing barrier around the shared bins, and `--tool
   initcheck` finds global counts that were never cleared.
 provided: [histogram-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   arguments: [message.txt]
   files: {message.txt: "Attack at dawn!\n"}

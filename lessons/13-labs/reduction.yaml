@@ -46,6 +46,7 @@ explanation: |
   many were lost. `compute-sanitizer --tool racecheck` finds a missing barrier, but no sanitizer
   tool reports an overflow.
 provided: [reduction-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   input: "5\n120 -45 300 -5 30\n"
   expect: "400\n"
@@ -117,7 +118,7 @@ wrong_fixes:
       "(n + BLOCK - 1) / BLOCK, BLOCK": "32, BLOCK"
   - name: the host adds the blocks' sums
     file: reduction.host.cu
-    score: 6
+    fails_with: not-computed-on-device
 alternatives:
   - name: the total is cleared by a copy
     from: solution

@@ -42,6 +42,7 @@ explanation: |
   **On your own:** scan an array of ones. The answer is 1, 2, 3 and so on, and the first wrong place
   shows which phase failed. `compute-sanitizer --tool racecheck` finds a missing barrier.
 provided: [scan-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   input: "6\n3 1 -2 5 0 4\n"
   expect: "3 4 2 7 7 11\n"

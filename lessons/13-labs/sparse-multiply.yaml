@@ -42,6 +42,7 @@ explanation: |
   elements of `y` that were never written, and Nsight Compute shows how many of a warp's threads are
   active on average.
 provided: [sparse-multiply-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   input: "3 4 3\n0 2 0\n0 1 3\n5 -1 2\n10 20 30 40\n"
   expect: "130 0 -20\n"

@@ -43,6 +43,7 @@ explanation: |
   `compute-sanitizer --tool initcheck` finds a rim that was never written. Its racecheck tool sees
   only shared memory, so it will not report an update in place.
 provided: [stencil-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   arguments: ["2"]
   input: "3 4\n0 80 80 0\n0 0 0 40\n0 0 0 0\n"

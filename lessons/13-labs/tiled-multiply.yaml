@@ -44,7 +44,7 @@ explanation: |
   `compute-sanitizer --tool racecheck` finds either missing barrier, and Nsight Compute shows the
   fall in requests to global memory.
 provided: [tiled-multiply-main.cu, lab.h]
-flags: [-DTILE=16]
+flags: [-DTILE=16, --extended-lambda]
 example:
   input: "2 3 2\n1 2 3\n4 0 1\n1 2\n0 1\n5 3\n"
   expect: "16 13\n9 11\n"

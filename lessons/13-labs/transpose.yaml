@@ -40,6 +40,7 @@ explanation: |
   for stores. For a full warp of 4-byte values, 4 is ideal. `compute-sanitizer --tool racecheck`
   finds a missing barrier.
 provided: [transpose-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   input: "2 3\n1 2 3\n4 5 6\n"
   expect: "1 4\n2 5\n3 6\n"

@@ -35,6 +35,7 @@ explanation: |
   **On your own:** try sizes of 1, one less than a block and one more than a block, under
   `compute-sanitizer --leak-check full ./program`. A missing guard often prints the right answer.
 provided: [vector-add-main.cu, lab.h]
+flags: [--extended-lambda]
 example:
   input: "4\n0.5 -1.25 2 0\n0.25 0.25 -3.5 4\n"
   expect: "0.75 -1.00 -1.50 4.00\n"

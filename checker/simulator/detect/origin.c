@@ -1,30 +1,69 @@
 #include "checker/simulator/detect/origin.h"
 
-enum { MAX_SENT_BYTES = 4 << 20, MAX_SENT_PIECES = 1024 };
+enum { MAX_SENT_BYTES = 4 << 20, MAX_SENT_PIECES = 1024, MAX_SCALAR_BYTES = 16 };
 
-void origin_init(Origin *origin)
+typedef struct {
+    GBytes *bytes;
+    uint64_t unread_in; // The base of its allocation, or zero once it has counted as input.
+} Piece;
+
+void origin_init(Origin *origin, Provenance *provenance)
 {
-    *origin = (Origin){.sent = g_ptr_array_new()};
+    *origin = (Origin){.provenance = provenance,
+                       .sent = g_array_new(FALSE, FALSE, sizeof(Piece)),
+                       .counted = g_hash_table_new(g_bytes_hash, g_bytes_equal)};
 }
 
-void origin_note_sent(Origin *origin, const void *bytes, size_t size)
+void origin_note_sent(Origin *origin, Allocation *to, const void *bytes, size_t size)
 {
-    if (size == 0 || origin->sent_size + size > MAX_SENT_BYTES ||
-        origin->sent->len >= MAX_SENT_PIECES)
+    if (origin->sent_size + size > MAX_SENT_BYTES || origin->sent->len >= MAX_SENT_PIECES) {
+        origin->provenance->lost_input++;
         return;
+    }
+    Piece piece = {g_bytes_new(bytes, size), to->base};
+    origin->provenance->sent = digest_add(origin->provenance->sent, g_bytes_hash(piece.bytes));
     origin->sent_size += size;
-    g_ptr_array_add(origin->sent, g_bytes_new(bytes, size));
+    g_array_append_val(origin->sent, piece);
+    to->has_unread_input = true;
+}
+
+static void count_input(Provenance *provenance, const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, MIN(sizeof word, size - at));
+        for (word = is_in_arena(word) || word == UNSET_POINTER ? 0 : word; word; word >>= 8)
+            provenance->input[(uint8_t)word]++;
+    }
+    provenance->input[0] = provenance->input[UINT8_MAX] = 0;
+}
+
+void origin_note_read(Origin *origin, Allocation *allocation)
+{
+    for (unsigned i = 0; allocation->has_unread_input && i < origin->sent->len; i++) {
+        Piece *piece = &g_array_index(origin->sent, Piece, i);
+        if (piece->unread_in != allocation->base)
+            continue;
+        // The same input may go to several places, as to both buffers of a pair.
+        if (g_hash_table_add(origin->counted, piece->bytes))
+            count_input(origin->provenance, g_bytes_get_data(piece->bytes, NULL),
+                        g_bytes_get_size(piece->bytes));
+        piece->unread_in = 0;
+    }
+    allocation->has_unread_input = false;
 }
 
 void traffic_init(Traffic *traffic)
 {
-    *traffic = (Traffic){.spans = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *traffic = (Traffic){.spans = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                         .sources = g_ptr_array_new()};
 }
 
 void traffic_clear(Traffic *traffic)
 {
     g_hash_table_remove_all(traffic->spans);
-    *traffic = (Traffic){.spans = traffic->spans};
+    g_ptr_array_set_size(traffic->sources, 0);
+    *traffic = (Traffic){.spans = traffic->spans, .sources = traffic->sources};
 }
 
 static void add_span(Traffic *traffic, Span added)
@@ -50,11 +89,20 @@ void traffic_observe(Traffic *traffic, const Access *access)
             access->allocation->stored = access->actor.place;
         return;
     }
-    uint64_t size = (uint64_t)__builtin_popcount(access->lanes) * access->size;
-    traffic->loaded += access->flags & ACCESS_READS ? size : 0;
+    uint64_t threads = (uint64_t)__builtin_popcount(access->lanes);
+    if (access->flags & ACCESS_READS) {
+        traffic->loads += threads;
+        traffic->loaded += threads * access->size;
+        if (!access->allocation->is_being_read) {
+            access->allocation->is_being_read = true;
+            traffic->reads_results |= access->allocation->holds_results;
+            g_ptr_array_add(traffic->sources, access->allocation);
+        }
+    }
     if (!(access->flags & ACCESS_WRITES))
         return;
-    traffic->stored += size;
+    traffic->stores += threads;
+    traffic->stored += threads * access->size;
     Span span = {access->allocation, UINT64_MAX, 0, access->actor.block, access->actor.place};
     EACH_LANE (lane, access_runs(access)) {
         span.low = MIN(span.low, access->offset[lane]);
@@ -70,6 +118,10 @@ void traffic_merge(Traffic *traffic, Traffic *other)
     g_hash_table_iter_init(&iterator, other->spans);
     for (void *span = NULL; g_hash_table_iter_next(&iterator, NULL, &span);)
         add_span(traffic, *(Span *)span);
+    g_ptr_array_extend(traffic->sources, other->sources, NULL, NULL);
+    traffic->reads_results |= other->reads_results;
+    traffic->loads += other->loads;
+    traffic->stores += other->stores;
     traffic->loaded += other->loaded;
     traffic->stored += other->stored;
     traffic_clear(other);
@@ -88,16 +140,28 @@ static bool is_made_of_arguments(const Launch *launch, const uint8_t *bytes, siz
     return true;
 }
 
+static bool find_sent(const Origin *origin, const uint8_t *bytes, size_t size, bool may_be_part)
+{
+    for (unsigned i = 0; i < origin->sent->len; i++) {
+        size_t length = 0;
+        const void *sent = g_bytes_get_data(g_array_index(origin->sent, Piece, i).bytes, &length);
+        if ((length == size || may_be_part) && memmem(sent, length, bytes, size))
+            return true;
+    }
+    return false;
+}
+
+bool origin_was_sent(const Origin *origin, const uint8_t *bytes, size_t size)
+{
+    return find_sent(origin, bytes, size, true);
+}
+
 bool origin_is_echo(const Origin *origin, const Traffic *traffic, const Launch *launch,
                     const uint8_t *bytes, size_t size)
 {
-    bool only_moves = traffic->loaded <= MAX(traffic->stored, size);
-    for (unsigned i = 0; i < origin->sent->len; i++) {
-        size_t length = 0;
-        const void *sent = g_bytes_get_data(origin->sent->pdata[i], &length);
-        if ((length == size || only_moves) && memmem(sent, length, bytes, size))
-            return true;
-    }
+    bool only_moves = !traffic->reads_results && traffic->loaded <= MAX(traffic->stored, size);
+    if (find_sent(origin, bytes, size, only_moves))
+        return true;
     for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
         const KernelParameter *parameter = &launch->kernel->parameters[i];
         if (parameter->size == size &&
@@ -107,8 +171,25 @@ bool origin_is_echo(const Origin *origin, const Traffic *traffic, const Launch *
     return traffic->loaded == 0 && is_made_of_arguments(launch, bytes, size);
 }
 
-void origin_end_launch(const Origin *origin, const Traffic *traffic, Launch *launch)
+static void count_reads(Origin *origin, const Traffic *traffic, const Launch *launch)
 {
+    origin->provenance->loads += traffic->loads;
+    origin->provenance->stores += traffic->stores;
+    for (unsigned i = 0; i < traffic->sources->len; i++) {
+        Allocation *allocation = traffic->sources->pdata[i];
+        allocation->is_being_read = false;
+        origin_note_read(origin, allocation);
+    }
+    for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
+        const KernelParameter *parameter = &launch->kernel->parameters[i];
+        if (parameter->size > MAX_SCALAR_BYTES)
+            count_input(origin->provenance, launch->arguments + parameter->offset, parameter->size);
+    }
+}
+
+void origin_end_launch(Origin *origin, const Traffic *traffic, Launch *launch)
+{
+    count_reads(origin, traffic, launch);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, traffic->spans);
     for (const Span *span = NULL; g_hash_table_iter_next(&iterator, NULL, (void **)&span);) {
@@ -121,8 +202,11 @@ void origin_end_launch(const Origin *origin, const Traffic *traffic, Launch *lau
         launch_unref(allocation->writer);
         allocation->writer = launch;
         if (!storage || size > MAX_SENT_BYTES ||
-            !origin_is_echo(origin, traffic, launch, storage->bytes + span->low, size))
+            !origin_is_echo(origin, traffic, launch, storage->bytes + span->low, size)) {
+            allocation->holds_results = true;
             continue;
+        }
+        origin->provenance->echo_bytes += size;
         for (uint64_t at = span->low; at < span->high; at++)
             storage->state[at] = MIN(storage->state[at], BYTE_SENT);
     }

@@ -142,7 +142,9 @@ int printf_run(Warp *warp, const Op *op, uint32_t lane, uint64_t format, uint64_
     if (arguments.count == 0 && loaded > 0) // Then the result is which message the kernel chose.
         g_string_append(computed, text->str);
     simulator_deliver(simulator, (uint8_t *)computed->str, NULL, computed->len);
-    if (simulator->settings.alters_results)
-        g_string_append_len(simulator->output, computed->str, (gssize)computed->len);
+    Alteration alteration = simulator->settings.alteration;
+    if (alteration == ALTER_RESULTS ? computed->len > 0
+                                    : alteration && alteration != ALTER_LEARNERS_VIEW)
+        g_string_append(simulator->output, " and altered ");
     return arguments.count;
 }
