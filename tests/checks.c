@@ -153,6 +153,30 @@ static void test_budgets(void)
            "copies 4104 bytes between host and device, and the budget is 32.");
 }
 
+static void test_traffic_without_copies(void)
+{
+    static const char *const rows[][2] = {
+        // The host fills the memory, and a kernel reads it.
+        {"cudaMallocManaged(&p, 400); p[0] = 1; add<<<1, 1>>>(p, d_values + 9); cudaFree(p);",
+         "copies 416 bytes"},
+        // A kernel writes to it twice, and the host looks each time.
+        {"cudaMallocManaged(&p, 400); cudaMemset(p, 0, 400); for (int i = 0; i < 2; i++) { "
+         "add<<<1, 1>>>(d_values, p); cudaDeviceSynchronize(); values[9] = p[0]; } cudaFree(p);",
+         "copies 1216 bytes"},
+        {"cudaMallocHost(&p, 400); p[0] = 0; add<<<1, 1>>>(d_values, p); cudaDeviceSynchronize(); "
+         "values[9] = p[0]; cudaFreeHost(p);",
+         "copies 416 bytes"},
+        // Only the device uses it.
+        {"cudaMallocManaged(&p, 400); cudaMemset(p, 0, 400); add<<<1, 1>>>(d_values, p); "
+         "cudaDeviceSynchronize(); add<<<1, 1>>>(p, p + 1); cudaFree(p);",
+         NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        expect("checks: [budget: {bytes-copied: 1}]",
+               changed(LAUNCH,
+                       text_of(LAUNCH "int *p; cudaMemset(d_values + 9, 0, 4); %s", rows[i][0])),
+               rows[i][1]);
+}
+
 #define SIZES                                                                             \
     "cases: [{name: few, input: 3 1 2 3}, {name: many, repeat: 2, generate: [n: [5, 4], " \
     "{count: n, ints: 1..9}]}, {name: one, final: true, input: 1 42}]\n"
@@ -296,6 +320,7 @@ void add_checks_tests(void)
     g_test_add_func("/checks/failed-allocation", test_failed_allocation);
     g_test_add_func("/checks/failed-launch", test_failed_launch);
     g_test_add_func("/checks/budgets", test_budgets);
+    g_test_add_func("/checks/traffic-without-copies", test_traffic_without_copies);
     g_test_add_func("/checks/cases-of-budgets", test_cases_of_budgets);
     g_test_add_func("/checks/device-is-the-default", test_device_is_the_default);
     g_test_add_func("/checks/harness", test_harness);

@@ -31,6 +31,8 @@ void callback_run(Device *device, const Work *work)
     if (!device->is_exiting)
         queue_print_output(device);
     guards_lower(device);
+    for (unsigned i = 0; i < device->host_visible->len; i++) // Nothing shows which it touches.
+        migration_note_touch(device, device->host_visible->pdata[i]);
     device_invoke(device, request);
     guards_raise_all(device);
 }

@@ -117,6 +117,7 @@ static bool judge_touch(Device *device, Allocation *allocation, uint64_t offset,
     g_autoptr(GArray) seen = g_array_copy(device->queue->seen);
     simulator_expect_order(device->simulator, seen);
     queue_run_for_touch(device);
+    migration_note_touch(device, allocation);
     return allocation->storage && !device->simulator->redo_from &&
            race_observe_host(device->simulator->race, actor, seen, allocation, offset, size);
 }

@@ -147,6 +147,7 @@ static void take_from_host(Device *device, Allocation *allocation)
 {
     Storage *storage = allocation->storage;
     exposure_before_work(device, allocation);
+    migration_before_work(device, allocation);
     if (storage->size > MAX_SENT_MANAGED_BYTES) {
         device->trace->provenance.lost_input++;
         return;
@@ -168,7 +169,10 @@ static void give_to_host(Device *device, Allocation *allocation)
         for (uint64_t i = 0; i < storage->size; i++)
             storage->state[i] = MIN(storage->state[i], BYTE_SENT);
     }
-    exposure_after_work(device, allocation, allocation->stored != 0);
+    exposure_after_work(device, allocation, allocation->was_written);
+    if (allocation->was_read || allocation->was_written)
+        migration_after_use(device, allocation, allocation->was_written);
+    allocation->was_read = allocation->was_written = false;
 }
 
 Status launch_run(Device *device, Launch *launch, bool is_alone)

@@ -282,6 +282,7 @@ Status queue_finish(Device *device, const Clock *clock)
     bool is_settled = queue->pending.length == 0 && race_host_waited(simulator->race, queue->seen);
     if (queue->fault || is_settled)
         guards_lower(device);
+    migration_watch(device);
     if (queue->fault)
         queue_print_output(device);
     print(device, simulator->errors, STDERR_FILENO);

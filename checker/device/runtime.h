@@ -140,5 +140,12 @@ void exposure_after_upload(Device *device, const Site *site, uint8_t *bytes, uin
 void exposure_before_work(Device *device, Allocation *allocation);
 void exposure_after_work(Device *device, Allocation *allocation, bool may_have_written);
 
+// migration.c. The first two accept NULL.
+void migration_before_work(Device *device, Allocation *allocation);
+void migration_after_use(Device *device, Allocation *allocation, bool is_write);
+void migration_note_touch(Device *device, Allocation *allocation);
+// Call this once the guards are down. It puts back those that show a change of hands.
+void migration_watch(Device *device);
+
 // faults.c
 Resumption device_fault(Device *device, const Message *message);

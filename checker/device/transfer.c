@@ -127,6 +127,39 @@ static bool is_still_there(Device *device, const Work *work, const Side *side)
     return false;
 }
 
+static bool is_managed(const Allocation *allocation)
+{
+    return allocation && allocation->kind == MEMORY_MANAGED;
+}
+
+// These two tell those who follow where data goes.
+static void begin_copy(Device *device, const Copy *copy)
+{
+    Allocation *to = copy->to.allocation;
+    Allocation *from = copy->from.allocation;
+    if (to && !copy->is_fill)
+        to->holds_results = from && from->holds_results;
+    if (to && from)
+        origin_note_read(&device->simulator->origin, from);
+    exposure_before_work(device, to);
+    exposure_before_work(device, from == to ? NULL : from);
+    if (is_managed(from))
+        migration_before_work(device, from);
+}
+
+// A copy to or from pinned memory has been counted as such.
+static void end_copy(Device *device, const Copy *copy)
+{
+    Allocation *to = copy->to.allocation;
+    Allocation *from = copy->from.allocation;
+    exposure_after_work(device, to, from != NULL);
+    exposure_after_work(device, from == to ? NULL : from, false);
+    if (is_managed(from) && to && !allocation_is_pinned(to))
+        migration_after_use(device, from, false);
+    if (is_managed(to))
+        migration_after_use(device, to, true);
+}
+
 void transfer_run(Device *device, const Work *work)
 {
     Copy copy = work->copy;
@@ -149,20 +182,12 @@ void transfer_run(Device *device, const Work *work)
         results_before_upload(device, work->site, copy.to.allocation, copy.is_fill);
     if (copy.to.allocation && copy.from.allocation && copy.from.allocation->stored)
         copy.to.allocation->stored = copy.from.allocation->stored;
-    if (copy.to.allocation && !copy.is_fill)
-        copy.to.allocation->holds_results =
-            copy.from.allocation && copy.from.allocation->holds_results;
-    if (copy.to.allocation && copy.from.allocation)
-        origin_note_read(&device->simulator->origin, copy.from.allocation);
-    Allocation *other = copy.from.allocation == copy.to.allocation ? NULL : copy.from.allocation;
-    exposure_before_work(device, copy.to.allocation);
-    exposure_before_work(device, other);
+    begin_copy(device, &copy);
     for (uint64_t z = 0; z < copy.depth && simulator_spend(device->simulator, 0); z++)
         for (uint64_t y = 0; y < copy.height && simulator_spend(device->simulator, 0); y++)
             copy_row(device, work, &copy, z * copy.to.slice + y * copy.to.pitch,
                      z * copy.from.slice + y * copy.from.pitch);
-    exposure_after_work(device, copy.to.allocation, copy.from.allocation != NULL);
-    exposure_after_work(device, other, false);
+    end_copy(device, &copy);
     if (!work->copy.staged)
         g_bytes_unref(copy.staged);
 }

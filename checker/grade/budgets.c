@@ -71,11 +71,16 @@ Build *budgets_new_build(const Lesson *lesson, const Build *build)
     return needs_lines(lesson) ? build_new_variant(build, VARIANT_OPTIMISED) : NULL;
 }
 
-// `what` is the program or the solution.
-static Outcome *run_counted(const Case *test, const Build *build, Build *optimised,
-                            const char *what, GError **error)
+static RunSetup counting_setup(const Build *build, const Case *test, bool counts_migrations)
 {
     RunSetup setup = answers_setup(build, test);
+    setup.counts_migrations = counts_migrations;
+    return setup;
+}
+
+// `what` is the program or the solution.
+static Outcome *run_counted(RunSetup setup, Build *optimised, const char *what, GError **error)
+{
     if (optimised) {
         setup.build = optimised;
         setup.inspect = INSPECT_COUNTS;
@@ -110,10 +115,11 @@ static json_t *count_solution(const Lesson *lesson, const Build *solution, const
         return counts;
     }
     *optimised = *optimised ? *optimised : budgets_new_build(lesson, solution);
-    g_autoptr(Outcome) outcome = run_counted(test, solution, *optimised, "solution", error);
+    g_autoptr(Outcome) outcome =
+        run_counted(counting_setup(solution, test, true), *optimised, "solution", error);
     if (!outcome)
         return NULL;
-    counts = json_object();
+    counts = json_pack("{s:b}", "migrations", true); // A pack of format 1 did not count them.
     for (int i = 0; i < MEASURES; i++)
         json_object_set_new(
             counts, measure_names[i],
@@ -158,7 +164,9 @@ bool judge_budget(Grading *grading, const Check *check, GError **error)
         void **counted = &grading->counted->pdata[i];
         if (counts && !*counted)
             *counted =
-                run_counted(test, grading->setups->build, grading->optimised, "program", error);
+                run_counted(counting_setup(grading->setups->build, test,
+                                           json_is_true(json_object_get(counts, "migrations"))),
+                            grading->optimised, "program", error);
         if (!counts || !*counted)
             return false;
         compare(grading, check, i, counts);

@@ -58,6 +58,11 @@ typedef struct Allocation {
     bool holds_results;         // Since the host last sent it anything.
     bool has_unread_input;      // The host has sent it something since the device last read it.
     _Atomic bool is_being_read; // By the running kernel.
+    bool was_read;              // These two are about the latest kernel. Their user clears them.
+    bool was_written;
+
+    // For device/migration.c: who has the latest bytes of memory that both sides can reach.
+    enum { HELD_BY_NOBODY, HELD_BY_HOST, HELD_BY_BOTH, HELD_BY_DEVICE } holder;
 
     // For a variable of the program.
     const char *name;

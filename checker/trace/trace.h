@@ -200,9 +200,8 @@ typedef struct {
     uint64_t launches;
     uint64_t copies; // Between the host and the device.
     uint64_t copied_bytes;
-    uint64_t migrations; // The same for memory that both can reach, if they are being counted.
-    uint64_t migrated_bytes;
-    uint64_t peak_bytes; // The most that was allocated at once.
+    bool counts_migrations; // As copies. See device/migration.c.
+    uint64_t peak_bytes;    // The most that was allocated at once.
     uint64_t allocations;
     uint64_t busiest_warp; // The most requests that one has made, if they are being counted.
 } Trace;

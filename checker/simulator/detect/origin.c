@@ -178,6 +178,7 @@ static void count_reads(Origin *origin, const Traffic *traffic, const Launch *la
     for (unsigned i = 0; i < traffic->sources->len; i++) {
         Allocation *allocation = traffic->sources->pdata[i];
         allocation->is_being_read = false;
+        allocation->was_read = true;
         origin_note_read(origin, allocation);
     }
     for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
@@ -197,7 +198,7 @@ void origin_end_launch(Origin *origin, const Traffic *traffic, Launch *launch)
         Storage *storage = allocation->storage; // NULL if the kernel freed it.
         uint64_t size = span->high - span->low;
         allocation->stored = span->place;
-        allocation->is_output = true;
+        allocation->is_output = allocation->was_written = true;
         launch_ref(launch);
         launch_unref(allocation->writer);
         allocation->writer = launch;
