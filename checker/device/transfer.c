@@ -16,6 +16,13 @@ static bool is_from_host(const Copy *copy)
     return !copy->is_fill && !copy->from.allocation;
 }
 
+// As opposed to memory that CUDA allocated.
+static bool is_from_programs_memory(const Copy *copy)
+{
+    return is_from_host(copy) ||
+           (!copy->is_fill && copy->from.allocation->kind == MEMORY_REGISTERED);
+}
+
 // What lies past the end of the source has been reported, and arrives as zeros.
 static void fetch_source(Device *device, const Copy *copy, uint8_t *bytes, uint64_t size)
 {
@@ -101,7 +108,7 @@ static void copy_row(Device *device, const Work *work, const Copy *copy, uint64_
         exposure_after_download(device, work->site, to.bytes, width);
     if (to.state && is_from_host(copy))
         exposure_after_upload(device, work->site, to.bytes, width);
-    if (to.state && is_from_host(copy))
+    if (to.state && is_from_programs_memory(copy))
         unwritten_mark_upload(to.bytes, to.state, width);
     else if (to.state && (is_upload || is_download))
         memset(to.state, BYTE_SENT, width);
@@ -178,7 +185,7 @@ void transfer_run(Device *device, const Work *work)
         device->trace->copies++;
         device->trace->copied_bytes += copy.width * copy.height * copy.depth;
     }
-    if (copy.to.allocation && !copy.from.allocation)
+    if (copy.to.allocation && (copy.is_fill || is_from_programs_memory(&copy)))
         results_before_upload(device, work->site, copy.to.allocation, copy.is_fill);
     if (copy.to.allocation && copy.from.allocation && copy.from.allocation->stored)
         copy.to.allocation->stored = copy.from.allocation->stored;

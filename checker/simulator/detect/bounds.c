@@ -70,6 +70,18 @@ static void find_holder(const Trace *trace, Problem *problem)
     }
 }
 
+// Other host memory may lie close to what is registered, so only a near miss is an overrun.
+static void find_registered_neighbour(const Trace *trace, Problem *problem)
+{
+    enum { REACH = 16 };
+    Allocation *near =
+        memory_map_find_overlap(&trace->memory, problem->address - REACH, UINT64_C(2) * REACH + 1);
+    if (near && near->kind == MEMORY_REGISTERED) {
+        problem->pointer = POINTER_OUTSIDE;
+        problem->allocation = near;
+    }
+}
+
 Status bounds_report(Trace *trace, Problem problem, const Extent *extent, uint32_t lane)
 {
     bool is_misaligned = problem.address & (problem.size - 1);
@@ -82,6 +94,8 @@ Status bounds_report(Trace *trace, Problem problem, const Extent *extent, uint32
         problem.pointer =
             memory_map_classify(&trace->memory, problem.address, problem.size, &problem.allocation);
     }
+    if (problem.pointer == POINTER_HOST)
+        find_registered_neighbour(trace, &problem);
     problem.kind = problem.pointer == POINTER_VALID ? PROBLEM_MISALIGNED : PROBLEM_POINTER;
     Problem *stored = trace_report(trace, problem);
     if (!trace->is_sealed && stored->count == 1 &&
