@@ -170,8 +170,10 @@ static void give_to_host(Device *device, Allocation *allocation)
             storage->state[i] = MIN(storage->state[i], BYTE_SENT);
     }
     exposure_after_work(device, allocation, allocation->was_written);
-    if (allocation->was_read || allocation->was_written)
+    if (allocation->was_read || allocation->was_written) {
         migration_after_use(device, allocation, allocation->was_written);
+        registered_note_use(allocation);
+    }
     allocation->was_read = allocation->was_written = false;
 }
 

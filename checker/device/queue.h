@@ -162,6 +162,8 @@ void device_renew(Device *device, Allocation *allocation, Site *site);
 
 // registered.c. Call this after any work that may have touched registered memory.
 void registered_write_back(Device *device, const Work *work);
+// The kernel that has just run has read or written an allocation, of any kind.
+void registered_note_use(const Allocation *allocation);
 
 // transfer.c
 void transfer_stage(Device *device, Copy *copy);

@@ -8,7 +8,8 @@ enum { REGISTER_READ_ONLY = 8, REGISTER_FLAGS = 15 };
 typedef struct {
     Device *device;
     Allocation *allocation;
-    bool is_lost;      // Work has used it after the program freed it.
+    bool is_lost;      // The program had freed it when the current work fetched it.
+    bool is_used;      // By the current kernel, which may have fetched it for nothing.
     uint8_t fetched[]; // Each chunk as it came.
 } Mirror;
 
@@ -23,42 +24,66 @@ static void fetch(void *data, uint64_t offset, uint64_t size)
     unwritten_mark_upload(storage->bytes + offset, storage->state + offset, size);
 }
 
-// Returns whether anything in the chunk has changed.
-static bool send_back(Mirror *mirror, uint64_t offset)
+static void send_back(Mirror *mirror, uint64_t offset)
 {
     const Allocation *allocation = mirror->allocation;
     uint64_t size = MIN(CHUNK_BYTES, allocation->size - offset);
     uint8_t *flips = mirror->fetched + offset;
     const uint8_t *bytes = allocation->storage->bytes + offset;
-    if (memcmp(flips, bytes, size) == 0)
-        return false;
+    if (mirror->is_lost || memcmp(flips, bytes, size) == 0)
+        return;
     for (uint64_t i = 0; i < size; i++)
         flips[i] ^= bytes[i];
-    if (!mirror->is_lost)
-        host_request(mirror->device->host,
-                     (Message){.kind = MESSAGE_PATCH, .word = {allocation->base + offset}}, flips,
-                     size);
-    return true;
+    host_request(mirror->device->host,
+                 (Message){.kind = MESSAGE_PATCH, .word = {allocation->base + offset}}, flips,
+                 size);
+}
+
+static bool is_static(const Trace *trace, const Allocation *allocation)
+{
+    enum { MAX_FILE_BYTES = 1 << 30 };
+    bool is_so = false;
+    for (unsigned i = 0; i < trace->objects->len; i++)
+        is_so |=
+            allocation->base - g_array_index(trace->objects, LoadedObject, i).bias < MAX_FILE_BYTES;
+    return is_so;
+}
+
+// No guard sees an access to a static variable at a fixed offset, since the compiler does not check
+// it. Reruns show whether the result depends on when the work is done.
+static void check_use(Mirror *mirror, const Work *work)
+{
+    Trace *trace = mirror->device->trace;
+    Problem problem = {.kind = PROBLEM_LOST_REGISTRATION,
+                       .actor = {.site = work->site},
+                       .other = {.launch = work->launch},
+                       .allocation = mirror->allocation};
+    if (mirror->is_lost)
+        trace_report(trace, problem);
+    else if (!work->copy.is_awaited && is_static(trace, mirror->allocation))
+        unwritten_suspect(trace, problem, SOURCE_TIMING);
 }
 
 static void write_back(Mirror *mirror, const Work *work)
 {
     Allocation *allocation = mirror->allocation;
     _Atomic bool *filled = allocation->storage->filled_chunk;
-    bool has_changed = false;
     for (uint64_t chunk = 0; chunk * CHUNK_BYTES < allocation->size; chunk++) {
         if (filled[chunk]) {
-            has_changed |= send_back(mirror, chunk * CHUNK_BYTES);
+            send_back(mirror, chunk * CHUNK_BYTES);
             filled[chunk] = false;
         }
     }
-    // A launch may have fetched it without using it.
-    if (mirror->is_lost && (has_changed || !work->launch))
-        trace_report(mirror->device->trace, (Problem){.kind = PROBLEM_LOST_REGISTRATION,
-                                                      .actor = {.site = work->site},
-                                                      .other = {.launch = work->launch},
-                                                      .allocation = allocation});
-    mirror->is_lost = false;
+    if (mirror->is_used || work->copy.to.allocation == allocation ||
+        work->copy.from.allocation == allocation)
+        check_use(mirror, work);
+    mirror->is_lost = mirror->is_used = false;
+}
+
+void registered_note_use(const Allocation *allocation)
+{
+    if (allocation->kind == MEMORY_REGISTERED)
+        ((Mirror *)allocation->storage->fetch_data)->is_used = true;
 }
 
 void registered_write_back(Device *device, const Work *work)
@@ -112,6 +137,7 @@ HANDLER(host_register)
     allocation->is_read_only = flags & REGISTER_READ_ONLY;
     if (device->simulator) {
         Mirror *mirror = g_malloc0(sizeof *mirror + size);
+        device->has_registered_static |= is_static(device->trace, allocation);
         mirror->device = device;
         mirror->allocation = allocation;
         allocation->storage =

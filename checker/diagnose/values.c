@@ -107,10 +107,28 @@ static void relate_writers(Diagnosis *diagnosis, Finding *finding, const Allocat
     }
 }
 
+static Finding *describe_timing(Diagnosis *diagnosis, const Problem *problem)
+{
+    const Site *site = problem->actor.site;
+    const Launch *launch = problem->other.launch;
+    Site *const *used = diagnosis->trace->first_use;
+    if (used[CALL_cudaStreamQuery] || used[CALL_cudaEventQuery] || used[CALL_cudaLaunchHostFunc] || used[CALL_cudaStreamAddCallback])
+        return NULL; // Through these, the time at which work ends may rightly show.
+    const char *what = say_allocation(diagnosis, site, problem->allocation);
+    Finding *finding = blame(diagnosis, FINDING_MISSING_SYNCHRONISATION, &problem->actor,
+                             say("the host uses %s without waiting for %s to finish with it.", what,
+                                 launch ? say("`%s`", launch->kernel->name) : say_call(site)));
+    relate_site(diagnosis, finding, problem->allocation->allocated,
+                say("%s is registered here", what));
+    return finding;
+}
+
 Finding *describe_unwritten(Diagnosis *diagnosis, const Problem *problem)
 {
     const Allocation *allocation = problem->allocation;
     bool is_hosts = problem->amount == SOURCE_HOST;
+    if (problem->amount == SOURCE_TIMING)
+        return describe_timing(diagnosis, problem);
     if (!allocation)
         return (problem->amount == SOURCE_SHUFFLE ? describe_shuffle
                 : !is_hosts                       ? describe_register

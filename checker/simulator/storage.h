@@ -11,7 +11,14 @@ typedef enum {
 } ByteState;
 
 // Sources of unwritten values. Allocations take the numbers below these.
-enum { SOURCE_SHUFFLE = 1 << 28, SOURCE_HOST, SOURCE_FIRST_SHARED, SOURCE_FIRST_ROUTINE = 1 << 29 };
+// With another fill for SOURCE_TIMING, work runs at once instead of waiting in its stream.
+enum {
+    SOURCE_SHUFFLE = 1 << 28,
+    SOURCE_HOST,
+    SOURCE_TIMING,
+    SOURCE_FIRST_SHARED,
+    SOURCE_FIRST_ROUTINE = 1 << 29
+};
 
 // With this byte, memory holds small numbers that differ, as an earlier program might leave there.
 enum { FILL_VARIED = 1 };
