@@ -37,7 +37,7 @@ typedef struct {
     GPtrArray *host_visible; // The live managed, pinned and registered allocations.
     uint64_t limits[LIMIT_COUNT];
     bool is_limit_fixed[LIMIT_COUNT]; // A kernel that needs the resource has been launched.
-    bool has_registered_static;       // See registered.c. It is never set on a GPU.
+    bool has_registered_static;       // See registered.c.
     unsigned injectable_calls;
     uint64_t gpu_bytes; // Allocated on a real GPU.
 

@@ -73,7 +73,7 @@ static uint64_t answer_call(Device *device)
     if (!device->simulator)
         device_follow_gpu(device, calls[call].handler, calls[call].flags);
     uint64_t result = device->simulator ? simulate(device) : device->gpu_result;
-    if (device->has_registered_static &&
+    if (device->simulator && device->has_registered_static &&
         fill_byte(device->simulator->settings.fill, SOURCE_TIMING) != UNSET_BYTE)
         queue_run_for_touch(device);
     Status status = (Status)result;

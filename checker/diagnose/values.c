@@ -112,7 +112,8 @@ static Finding *describe_timing(Diagnosis *diagnosis, const Problem *problem)
     const Site *site = problem->actor.site;
     const Launch *launch = problem->other.launch;
     Site *const *used = diagnosis->trace->first_use;
-    if (used[CALL_cudaStreamQuery] || used[CALL_cudaEventQuery] || used[CALL_cudaLaunchHostFunc] || used[CALL_cudaStreamAddCallback])
+    if (used[CALL_cudaStreamQuery] || used[CALL_cudaEventQuery] || used[CALL_cudaLaunchHostFunc] ||
+        used[CALL_cudaStreamAddCallback])
         return NULL; // Through these, the time at which work ends may rightly show.
     const char *what = say_allocation(diagnosis, site, problem->allocation);
     Finding *finding = blame(diagnosis, FINDING_MISSING_SYNCHRONISATION, &problem->actor,
