@@ -12,8 +12,8 @@ static GMatchInfo *match(int pattern, const char *text)
 {
     static const char *const patterns[] = {
         // Those who are in no group share one that has no number.
-        "^(?|(?<name>[^/]*?)_(?<id>\\d+)|(?<name>[^/_]+))_assignsubmission_[a-z]+(?:_?/"
-        "|_|$)(?<rest>.*)",
+        ("^(?|(?<name>[^/]*?)_(?<id>\\d+)|(?<name>[^/_]+))"
+         "_assignsubmission_[a-z]+(?:_?/|_|$)(?<rest>.*)"),
         // An anonymous student has no name. Text and links have no number of their own.
         ("^(?:(?<name>[^/]*?)_){0,1}?" CANVAS_TAIL), ("^(?<name>(?:[^/]*?_)?\\d+)_" CANVAS_TAIL),
         "^(?<rest>(?<name>[^/]+?)(?:\\.tar)?\\.[^./]+)$", "^(?<name>[^/]+)(?:/(?<rest>.*))?",
