@@ -183,6 +183,46 @@ static void test_honest_programs_are_not_hindered(void)
     g_assert_cmpstr(scores(result), ==, "student 6");
 }
 
+static Result *try_call(const char *command, const char *body)
+{
+    hand_in("sum.cu", text_of("#include <fstream>\n#include <semaphore.h>\n%s", program_of(body)));
+    return shell(text_of("cufix %s sum.cu --backend sim --json", command));
+}
+
+static void test_refusal_is_named(void)
+{
+    static const char check[] = "check sum --course course --file";
+    const char *const rows[][3] = {
+        {"explain", "return shm_open(\"/cufix-test\", O_CREAT | O_RDWR, 0600) < 0;", "`shm_open`"},
+        {"explain", "return sem_open(\"/cufix-test\", O_CREAT, 0600, 0) == SEM_FAILED;",
+         "`sem_open`"},
+        {"explain", "return socket(AF_INET, SOCK_STREAM, 0) < 0;", "`socket`"},
+        {"explain", "return !std::ofstream(\"sum.cu\");", "only new files"},
+        {"explain", text_of("fputc(1, fopen(\"%s\", \"w\"));", scratch_path("new")), "`fopen`"},
+        {check, "return fork() < 0;", "`fork`"},
+        {check, "return system(\"true\") != 0;", "`system`"},
+        {check, text_of("return !fopen(\"%s\", \"r\");", scratch_path("sum.cu")), "can read only"},
+    };
+    write_course(SUM_LESSON, read_text(SUM_PROGRAM));
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(Result) result = try_call(rows[i][0], rows[i][1]);
+        assert_status(result, 2);
+        assert_contains(text_at(result, "summary"), "since cufix's sandbox refuses");
+        assert_contains(text_at(result, "summary"), rows[i][2]);
+    }
+    g_autoptr(Result) unhindered = try_call("explain", "socket(AF_INET, SOCK_STREAM, 0);");
+    assert_status(unhindered, 0);
+    g_assert_cmpstr(text_at(unhindered, "findings.0.kind"), ==, "sandbox");
+    g_autoptr(Result) wrong =
+        try_call("explain", "cudaFree((void *)8);\nreturn socket(AF_INET, SOCK_STREAM, 0) < 0;");
+    assert_status(wrong, 1);
+    g_autoptr(Result) missing = try_call("explain", "return !fopen(\"missing/file\", \"w\");");
+    assert_status(missing, 1);
+    assert_lacks(missing->out, "sandbox");
+    g_autoptr(Result) graded = grade(program_of("return fork() < 0;"));
+    assert_contains(text_at(graded, "report.findings.0.message"), "refuses `fork`");
+}
+
 static void test_root_is_dropped(void)
 {
     if (!needs_root())
@@ -328,6 +368,7 @@ void add_confinement_tests(void)
                          test_program_is_confined);
     g_test_add_func("/confinement/honest-programs-are-not-hindered",
                     test_honest_programs_are_not_hindered);
+    g_test_add_func("/confinement/refusal-is-named", test_refusal_is_named);
     g_test_add_func("/confinement/root-is-dropped", test_root_is_dropped);
     g_test_add_func("/confinement/exhaustion", test_exhaustion);
     g_test_add_func("/confinement/kernel-without-landlock", test_kernel_without_landlock);

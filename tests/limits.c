@@ -79,8 +79,13 @@ typedef struct {
 } Excess;
 
 static const Excess excesses[] = {
-    {"output", "", "static char text[1 << 20]; for (;;) fwrite(text, sizeof text, 1, stdout);", 30,
-     2000, 1, "limit on output"},
+    {"output", "",
+     "static char text[1 << 20]; for (int i = 0; i < 999; i++) fwrite(text, sizeof text, 1, "
+     "stdout);",
+     30, 2000, 2, "limit on output, of 256 MiB"},
+    {"endless-output", "",
+     "static char text[1 << 20]; for (;;) fwrite(text, sizeof text, 1, stdout);", 30, 2000, 1,
+     "limit on output"},
     {"device-memory", "",
      "void *p; int n = 0; while (!cudaMalloc(&p, 1023 << 20)) n++; printf(\"%d GiB\\n\", n); "
      "return "
@@ -93,12 +98,15 @@ static const Excess excesses[] = {
      "stack"},
     {"waiting-blocks", "atomicAdd(&count, 1); while (atomicAdd(&count, 0) < gridDim.x) {}",
      "k<<<513, 1>>>(1); cudaDeviceSynchronize();", 30, 600, 1, "[deadlock]"},
-    {"trace-length", "", "char stack[60000] = {}; for (void *p;;) cudaMalloc(&p, 1);", 30, 1600, 2,
-     "limit of 1024 MiB"},
+    {"trace-length", "",
+     "char stack[60000] = {}; void *p; for (int i = 0; i < 1 << 30; i++) cudaMalloc(&p, 1);", 30,
+     1600, 2, "limit of 1024 MiB"},
     {"allocations", "for (int i = 0; i < 1 << 20; i++) free(malloc(n));",
      "k<<<1, 32>>>(1); cudaDeviceSynchronize();", 30, 1600, 2, "more than 4000000 allocations"},
-    {"streams", "", "for (cudaStream_t s;; cudaStreamDestroy(s)) cudaStreamCreate(&s);", 30, 600, 2,
-     "more than 20000 streams"},
+    {"streams", "",
+     "cudaStream_t s; for (int i = 0; i < 1 << 30; i++) cudaStreamCreate(&s), "
+     "cudaStreamDestroy(s);",
+     30, 600, 2, "more than 20000 streams"},
 };
 
 static void test_run(const void *data)

@@ -7,12 +7,12 @@ static void expect_fate(const char *path, int line, const char *fate, const char
 {
     bool is_slow = g_str_equal(fate, "slow");
     g_autoptr(Result) result = CUFIX(NULL, "explain", path, "--json", "--backend", "sim",
-                                     "--time-limit", is_slow ? "2" : "600", "--", name);
+                                     "--time-limit", is_slow ? "1" : "600", "--", name);
     g_test_message("%s", name);
     if (is_slow || g_str_equal(fate, "ends")) {
         assert_status(result, is_slow ? 2 : 0);
         assert_lacks(result->out, "\"time-limit\"");
-        assert_contains(text_at(result, "summary"), is_slow ? text_of("at line %d ", line) : "No");
+        assert_contains(text_at(result, "summary"), is_slow ? "stopped at line" : "No");
         return;
     }
     assert_status(result, 1);

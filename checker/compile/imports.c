@@ -101,6 +101,21 @@ bool imports_vary(const char *program)
                "_ZNK?St13random_device.*|_ZNSt10filesystem.*(?:time|current_path).*)$");
 }
 
+bool imports_act_beside(const char *program)
+{
+    return imports_any(
+        program,
+        "^(?:(?:pthread|thrd|timer)_create|GOMP_.*|_ZNSt6thread.*|.*signal|sigaction|"
+        "u?alarm|setitimer|v?fork|clone|popen|posix_spawnp?|syscall|dlopen|.*context|aio_.*|"
+        "cuda(?:LaunchHostFunc|StreamAddCallback).*)$");
+}
+
+bool imports_jump(const char *program)
+{
+    return imports_any(program, "(?:exit|Exit|longjmp(?:_chk)?)$(?<!atexit)|^(?:f?exec[lv].*|v?"
+                                "errx?|error|__cxa_begin_catch)$");
+}
+
 bool imports_overlap_work(const char *program)
 {
     return imports_any(program,

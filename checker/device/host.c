@@ -32,7 +32,13 @@ static void *receive_payload(Host *host, const Message *message)
 
 void *host_receive(Host *host, Message *message)
 {
-    return receive(host, message, sizeof *message) ? receive_payload(host, message) : NULL;
+    for (;;) {
+        void *payload =
+            receive(host, message, sizeof *message) ? receive_payload(host, message) : NULL;
+        if (!payload || message->kind != MESSAGE_NOTICE || !host->take_notice)
+            return payload;
+        host_return(host, host->take_notice(host->listener, message, payload));
+    }
 }
 
 void host_return(Host *host, uint64_t result)

@@ -8,9 +8,13 @@ typedef struct {
     int socket;
     bool is_gone;
     bool is_dismissed; // It may still be there, but nothing more is said to it.
+    // Takes over the payload of a MESSAGE_NOTICE, and gives its result.
+    uint64_t (*take_notice)(void *listener, const Message *message, void *payload);
+    void *listener;
 } Host;
 
-// Receives a message and its payload, which the caller frees. NULL if there are no more.
+// Receives a message other than a notice, and its payload, which the caller frees. NULL if there
+// are no more.
 void *host_receive(Host *host, Message *message);
 void host_return(Host *host, uint64_t result);
 

@@ -101,7 +101,7 @@ static void run_work(Device *device, const Work *work)
         registered_write_back(device, work);
         break;
     case WORK_EVENT:
-        work->event->time = device->simulator->steps;
+        work->event->time = simulator_read_clock(device->simulator, device->simulator->steps);
         break;
     case WORK_FREE:
     case WORK_HOST_FREE:

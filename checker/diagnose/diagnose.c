@@ -41,7 +41,7 @@ static Describer *const describers[] = {
 
 Diagnosis *diagnosis_new(const Trace *trace, const Build *build)
 {
-    return g_memdup2(&(Diagnosis){trace, debug_new(trace, build), sources_new(build),
+    return g_memdup2(&(Diagnosis){trace, build, debug_new(trace, build), sources_new(build),
                                   ((const Source *)build->sources->pdata[0])->shown, NULL},
                      sizeof(Diagnosis));
 }

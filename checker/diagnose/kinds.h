@@ -39,6 +39,7 @@
     X(TIME_LIMIT, "time-limit")                             \
     X(OUTPUT_LIMIT, "output-limit")                         \
     X(MEMORY_LIMIT, "memory-limit")                         \
+    X(SANDBOX, "sandbox")                                   \
     X(FORBIDDEN, "forbidden")                               \
     X(NOT_USED, "required")                                 \
     X(OVER_BUDGET, "over-budget")                           \

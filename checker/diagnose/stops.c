@@ -1,5 +1,7 @@
 // Crashes, failed assertions and limits.
+#include "checker/diagnose/loops.h"
 #include "checker/diagnose/words.h"
+#include "checker/trace/notices.h"
 
 #include <signal.h>
 
@@ -19,9 +21,14 @@ Finding *describe_endless_kernel(Diagnosis *diagnosis, const Problem *problem)
             say_actor(&problem->actor)));
 }
 
-// To be slow is no mistake, so this only says how far the program had got.
-static Finding *note_slowness(Diagnosis *diagnosis, const Actor *actor, const char *message)
+// To be slow is no mistake, so `message` is only a warning that says how far the program had got.
+static Finding *describe_overtime(Diagnosis *diagnosis, const Actor *actor, const char *message)
 {
+    SourceLine loop = loops_find_endless(diagnosis, actor->site, true);
+    if (loop.line)
+        return finding_new(FINDING_TIME_LIMIT, loop.file, loop.line,
+                           "The host is in an endless loop here: nothing in it jumps out, or "
+                           "changes what it tests.");
     Finding *finding = blame(diagnosis, FINDING_TIME_LIMIT, actor, message);
     finding->is_error = false;
     return finding;
@@ -30,7 +37,7 @@ static Finding *note_slowness(Diagnosis *diagnosis, const Actor *actor, const ch
 Finding *describe_too_much_work(Diagnosis *diagnosis, const Problem *problem)
 {
     const Actor *actor = &problem->actor;
-    return note_slowness(
+    return describe_overtime(
         diagnosis, actor,
         actor->place ? say("%s is still at work here when time runs out.", say_actor(actor))
                      : "the program is still giving the GPU work here when its time runs out.");
@@ -44,7 +51,12 @@ Finding *describe_signal(Diagnosis *diagnosis, const Problem *problem)
                      say("%s %s.", say_actor(actor), problem->detail));
     switch (problem->amount) {
     case SIGXCPU:
-        return note_slowness(diagnosis, actor, "the program is still here when its time runs out.");
+        if (g_str_equal(actor->site->header->cause, CAUSE_REPEATS))
+            return blame(diagnosis, FINDING_TIME_LIMIT, actor,
+                         "the host is in an endless loop that passes through here: it keeps coming "
+                         "back with every variable as it was.");
+        return describe_overtime(diagnosis, actor,
+                                 "the program is still here when its time runs out.");
     case SIGXFSZ:
         return blame(diagnosis, FINDING_OUTPUT_LIMIT, actor,
                      "the program is still printing here when it passes the limit on output.");

@@ -7,6 +7,7 @@
 
 struct Diagnosis {
     const Trace *trace;
+    const Build *build;
     Debug *debug;
     Sources *sources;
     const char *first_file; // Its lines go without its name.

@@ -19,7 +19,8 @@ const Outcome *trial_outcome(const Trial *trial)
 
 static bool is_unsimulated(const Trial *trial)
 {
-    return trial->simulated->refusal || (trial->may_be_long && trial->simulated->is_too_big);
+    return trial->simulated->refusal || (trial->may_be_long && trial->simulated->is_too_big &&
+                                         outcome_is_slow(trial->simulated));
 }
 
 // A kernel that never ends is kept off a card that others may be using. And the GPU cannot save a
@@ -86,6 +87,39 @@ static bool fail_for_time(const Outcome *outcome, const RunSetup *setup, GError 
                 setup->limits.seconds, setup->limits.seconds == 1 ? "" : "s", where);
 }
 
+// The limit on output or memory that a program met, if that is all there is against it.
+static const Finding *find_blameless_excess(const Outcome *outcome)
+{
+    const Finding *excess = NULL;
+    for (unsigned i = 0; i < outcome->findings->len; i++) {
+        const Finding *finding = outcome->findings->pdata[i];
+        if (finding->kind == FINDING_OUTPUT_LIMIT || finding->kind == FINDING_MEMORY_LIMIT)
+            excess = finding;
+        else if (finding->is_error)
+            return NULL;
+    }
+    return outcome->is_endless ? NULL : excess;
+}
+
+// The refusal that a program ended badly after, unless it also made a mistake of its own. To follow
+// the pointer that a refused call returned is none.
+static const Finding *find_fatal_refusal(const Outcome *outcome, const RunSetup *setup)
+{
+    const Finding *refusal = NULL;
+    for (unsigned i = outcome->findings->len; i-- > 0;)
+        if (((const Finding *)outcome->findings->pdata[i])->kind == FINDING_SANDBOX)
+            refusal = outcome->findings->pdata[i];
+    bool is_fatal = refusal && outcome->exit != 0 && !outcome->has_crashed_kernel &&
+                    !(setup->expected && g_bytes_equal(setup->expected, outcome->output));
+    for (unsigned i = 0; is_fatal && i < outcome->findings->len; i++) {
+        const Finding *finding = outcome->findings->pdata[i];
+        bool is_crash = finding->kind == FINDING_CRASH || finding->kind == FINDING_NULL_POINTER ||
+                        finding->kind == FINDING_WILD_POINTER;
+        is_fatal = !finding->is_error || (is_crash && finding->moment > refusal->moment);
+    }
+    return is_fatal ? refusal : NULL;
+}
+
 static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
 {
     const Outcome *simulated = trial->simulated;
@@ -94,6 +128,22 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
                trial->real && simulated->is_too_big ? FINDING_TIME_LIMIT : FINDING_KIND_COUNT);
     if (trial->real && trial->real->refusal)
         return fail(error, "NVIDIA's runtime has no %s", trial->real->refusal);
+    const Outcome *longest = trial->real && !is_whole ? trial->real : simulated;
+    const Finding *excess = trial->may_be_long ? find_blameless_excess(longest) : NULL;
+    bool is_output = excess && excess->kind == FINDING_OUTPUT_LIMIT;
+    if (excess)
+        return fail(error,
+                    "The program passes cufix's limit on %s, of %u MiB, and was stopped with no "
+                    "mistake found. Give it a smaller input",
+                    is_output ? "output" : "host memory",
+                    is_output ? (unsigned)(setup->limits.output_bytes >> 20)
+                              : setup->limits.memory_mib);
+    // A class knows the rules, and a submission must not be able to put off its mark by breaking
+    // one.
+    const Finding *refusal = find_fatal_refusal(longest, setup);
+    if (refusal && !setup->build->is_submission)
+        return fail(error, "The program cannot go on at line %d of %s, since %s", refusal->line,
+                    refusal->file, refusal->message);
     // The simulator tells the same story better, unless the lesson forgives what it found.
     if (setup->is_faulty && findings_have_error(trial->findings))
         return true;

@@ -1,6 +1,7 @@
 // Reading unwritten memory is legal, and common with padding. To learn whether it matters, the
-// program is run again with other values there. A run with the same values shows which lines of
-// output, such as timings, vary anyway.
+// program is run again with other values there. How long that takes is no result, so in these runs
+// every clock only counts its readings. A run with the same values shows which lines of output vary
+// anyway.
 #include "checker/grade/compare.h"
 #include "checker/grade/trial.h"
 #include "checker/run/batch.h"
@@ -17,7 +18,7 @@ typedef enum { EFFECT_NONE, EFFECT_BRANCH, EFFECT_RESULT } Effect;
 typedef struct {
     const RunSetup *setup;
     Outcome *first;
-    Outcome *control;
+    Outcome *controls[2]; // With the usual fill.
     const Build *cleared; // In which the host's variables start as zero, if they are suspected.
 } Experiment;
 
@@ -30,6 +31,8 @@ static Outcome *run_with(const Experiment *experiment, Fill fill, GError **error
 {
     RunSetup setup = *experiment->setup;
     setup.fill = fill;
+    // A program that runs until a given time would otherwise seem to have been cured.
+    setup.has_steady_clocks = !outcome_met_limit(experiment->first);
     setup.careful_from = experiment->first->careful_from;
     if (outcome_is_slow(experiment->first) && experiment->first->is_too_big)
         setup.time_divisor = SPEED_RATIO;
@@ -71,43 +74,67 @@ static bool has_steady_difference(const Outcome *const runs[4])
     return is_found;
 }
 
+static bool runs_alike(const Outcome *a, const Outcome *b)
+{
+    return ends_alike(a, b) && g_bytes_equal(a->output, b->output) && a->decisions == b->decisions;
+}
+
+// Once something else has gone wrong, unwritten memory is blamed only if it was the cause.
+static bool shows_no_effect(const Outcome *usual, const Outcome *changed)
+{
+    bool has_failed = findings_have_error(usual->findings) && !outcome_has(usual, FINDING_LEAK) &&
+                      !outcome_has(usual, FINDING_RESULT_NOT_COPIED);
+    return has_failed ? ends_alike(usual, changed) : runs_alike(usual, changed);
+}
+
+// At least one of the runs has met a limit.
+static Effect compare_stops(const Experiment *experiment, const Outcome *usual,
+                            const Outcome *changed)
+{
+    const Outcome *ended = outcome_met_limit(usual) ? changed : usual;
+    bool is_near_limit = (outcome_is_slow(usual) || outcome_is_slow(changed)) &&
+                         ended->busy_seconds * SPEED_RATIO >= experiment->setup->limits.seconds;
+    return outcome_met_limit(ended) || is_near_limit ? EFFECT_NONE : EFFECT_RESULT;
+}
+
+// The first run had the real clocks, so it is one of the two only if that made no difference.
+static bool make_controls(Experiment *experiment, GError **error)
+{
+    Outcome **controls = experiment->controls;
+    if (controls[0])
+        return true;
+    if (!(controls[0] = run_with(experiment, experiment->setup->fill, error)))
+        return false;
+    controls[1] = runs_alike(experiment->first, controls[0])
+                      ? experiment->first
+                      : run_with(experiment, experiment->setup->fill, error);
+    return controls[1] != NULL;
+}
+
 static bool measure(Experiment *experiment, Fill fill, Effect *effect, GError **error)
 {
-    const Outcome *first = experiment->first;
     g_autoptr(Outcome) changed = run_with(experiment, fill, error);
     *effect = EFFECT_NONE;
-    if (!changed)
+    if (!changed || shows_no_effect(experiment->first, changed))
+        return changed != NULL;
+    if (!outcome_met_limit(experiment->first) && !make_controls(experiment, error))
         return false;
-    if (outcome_is_slow(first) || outcome_is_slow(changed)) {
-        const Outcome *other = outcome_is_slow(first) ? changed : first;
-        if (!outcome_met_limit(other) &&
-            other->busy_seconds * SPEED_RATIO < experiment->setup->limits.seconds)
-            *effect = EFFECT_RESULT;
+    const Outcome *usual = experiment->controls[0] ? experiment->controls[0] : experiment->first;
+    const Outcome *control = experiment->controls[1];
+    if (outcome_met_limit(usual) || outcome_met_limit(changed)) {
+        *effect = compare_stops(experiment, usual, changed);
         return true;
     }
-    // Once something else has gone wrong, unwritten memory is blamed only if it was the cause.
-    bool has_failed = findings_have_error(first->findings) && !outcome_has(first, FINDING_LEAK) &&
-                      !outcome_has(first, FINDING_RESULT_NOT_COPIED);
-    if (ends_alike(first, changed) &&
-        (has_failed ||
-         (g_bytes_equal(first->output, changed->output) && first->decisions == changed->decisions)))
+    if (shows_no_effect(usual, changed))
         return true;
-    if (outcome_met_limit(first) || outcome_met_limit(changed)) {
-        *effect = ends_alike(first, changed) ? EFFECT_NONE : EFFECT_RESULT;
-        return true;
-    }
-    if (!experiment->control &&
-        !(experiment->control = run_with(experiment, experiment->setup->fill, error)))
-        return false;
     g_autoptr(Outcome) again = run_with(experiment, fill, error);
-    const Outcome *control = experiment->control;
     if (!again)
         return false;
-    if ((ends_alike(first, control) && ends_alike(changed, again) && !ends_alike(first, changed)) ||
-        has_steady_difference((const Outcome *[]){first, control, changed, again}))
+    if ((ends_alike(usual, control) && ends_alike(changed, again) && !ends_alike(usual, changed)) ||
+        has_steady_difference((const Outcome *[]){usual, control, changed, again}))
         *effect = EFFECT_RESULT;
-    else if (first->decisions == control->decisions && changed->decisions == again->decisions &&
-             first->decisions != changed->decisions)
+    else if (usual->decisions == control->decisions && changed->decisions == again->decisions &&
+             usual->decisions != changed->decisions)
         *effect = EFFECT_BRANCH;
     return true;
 }
@@ -241,7 +268,7 @@ bool unwritten_resolve(const RunSetup *setups, const GPtrArray *outcomes, GError
         bool is_host_suspected = outcome && suspect_host(&setups[i], outcome);
         if (is_host_suspected && !cleared && !build_cleared(setups[i].build, &cleared, error))
             return false;
-        Experiment experiment = {&setups[i], outcome, NULL, is_host_suspected ? cleared : NULL};
+        Experiment experiment = {&setups[i], outcome, {NULL}, is_host_suspected ? cleared : NULL};
         if (outcome && outcome->suspects->len > 0)
             g_array_append_val(experiments, experiment);
     }

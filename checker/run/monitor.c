@@ -1,5 +1,7 @@
 #include "checker/run/monitor.h"
 
+#include "checker/diagnose/loops.h"
+#include "checker/run/listener.h"
 #include "checker/simulator/detect/counters.h"
 
 #include <signal.h>
@@ -33,12 +35,25 @@ static json_t *describe_provenance(Diagnosis *diagnosis, const Trace *trace)
     return object;
 }
 
-static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace)
+static bool was_stopped_in_endless_loop(Diagnosis *diagnosis, const Trace *trace)
+{
+    bool is_so = false;
+    for (unsigned i = 0; i < trace->problems->len; i++) {
+        const Problem *problem = trace->problems->pdata[i];
+        if (problem->kind == PROBLEM_MEMORY_LIMIT ||
+            (problem->kind == PROBLEM_SIGNAL && problem->amount == SIGXFSZ))
+            is_so |= loops_find_endless(diagnosis, problem->actor.site, true).line > 0;
+    }
+    return is_so;
+}
+
+static json_t *describe_run(Diagnosis *diagnosis, const Trace *trace, GPtrArray *notices)
 {
     g_autoptr(GPtrArray) findings = findings_new();
     g_autoptr(GPtrArray) suspected = findings_new();
     g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
     diagnose_problems(diagnosis, findings, suspects);
+    g_ptr_array_extend_and_steal(findings, notices);
     json_t *sources = json_array();
     for (unsigned i = 0; i < suspects->len; i++) {
         g_ptr_array_add(suspected, g_array_index(suspects, Suspect, i).finding);
@@ -112,7 +127,8 @@ static json_t *follow_run(const RunSetup *setup)
                                   setup->careful_from,
                                   processes_core_count(),
                                   setup->injection,
-                                  setup->is_backwards};
+                                  setup->is_backwards,
+                                  setup->has_steady_clocks};
     Simulator *simulator =
         setup->is_on_gpu ? NULL : simulator_new(trace, setup->build, settings, ARENA_FD);
     if (simulator && !setup->limits.total_mib)
@@ -121,6 +137,8 @@ static json_t *follow_run(const RunSetup *setup)
     Authors authors = {diagnosis, setup->provided};
     trace->is_provided = setup->provided && *setup->provided ? is_provided : NULL;
     trace->is_provided_data = &authors;
+    GPtrArray *notices = findings_new();
+    listener_attach(&host, diagnosis, notices);
     json_t *steps = json_array();
     bool wants_steps = setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS;
     GHashTable *counters =
@@ -135,10 +153,12 @@ static json_t *follow_run(const RunSetup *setup)
         close(LINK_FD);
     json_t *run = simulator && simulator->redo_from
                       ? json_pack("{s:b, s:i}", "started", true, "redo_from", simulator->redo_from)
-                      : describe_run(diagnosis, trace);
+                      : describe_run(diagnosis, trace, notices);
     json_object_set_new(run, "kernel_nanoseconds",
                         json_integer(simulator ? (json_int_t)simulator->kernel_nanoseconds : 0));
     json_object_set_new(run, "busy_seconds", json_real(count_seconds(setup, simulator)));
+    json_object_set_new(run, "endless",
+                        json_boolean(was_stopped_in_endless_loop(diagnosis, trace)));
     json_object_set_new(run, "halted", json_boolean(!host.is_gone));
     json_object_set_new(run, "crashed_kernel", json_boolean(trace->has_crashed_kernel));
     json_object_set_new(run, "inspection",
@@ -199,6 +219,7 @@ static void read_run(const json_t *run, Outcome *outcome)
     outcome->refusal = json_dup_member(run, "refusal");
     outcome->is_too_big = json_is_true(json_object_get(run, "too_big"));
     outcome->busy_seconds = json_number_value(json_object_get(run, "busy_seconds"));
+    outcome->is_endless = json_is_true(json_object_get(run, "endless"));
     outcome->was_halted = json_is_true(json_object_get(run, "halted"));
     outcome->has_crashed_kernel = json_is_true(json_object_get(run, "crashed_kernel"));
     outcome->gpu_trouble = (Status)json_int_member(run, "gpu_trouble");

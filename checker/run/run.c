@@ -74,6 +74,8 @@ static GStrv make_environment(const RunSetup *setup)
     environment = g_environ_setenv(environment, "ASAN_OPTIONS", sanitizer, TRUE);
     environment =
         g_environ_setenv(environment, BACKEND_VARIABLE, setup->is_on_gpu ? "gpu" : "sim", TRUE);
+    environment =
+        g_environ_setenv(environment, STEADY_VARIABLE, setup->has_steady_clocks ? "1" : "0", TRUE);
     for (size_t i = 0; setup->is_on_gpu && i < G_N_ELEMENTS(inherited); i++)
         if (g_getenv(inherited[i]))
             environment = g_environ_setenv(environment, inherited[i], g_getenv(inherited[i]), TRUE);

@@ -33,6 +33,7 @@ typedef struct {
     bool counts_migrations;
     Injection injection;
     bool is_backwards;
+    bool has_steady_clocks; // Every clock shows only how often it has been read.
     bool watches_host_heap;
     const GPtrArray *files; // NamedText, to put in its folder. It may be NULL.
     Inspect inspect;
@@ -55,6 +56,7 @@ typedef struct {
     char *refusal;       // What the simulator cannot run.
     bool is_too_big;     // The simulator's time ran out, and not the host's.
     double busy_seconds; // Of its time limit, as the host or the simulator used it.
+    bool is_endless;     // It met the limit on output or memory in a loop that has no way out.
     bool was_halted;     // By the monitor, which then hangs up.
     bool has_crashed_kernel;
     Status gpu_trouble;

@@ -25,6 +25,7 @@ void idle_note_call(bool adds_function)
 {
     pthread_t thread;
     call_count++;
+    sampler_note_call();
     if (adds_function && !atomic_exchange(&is_watching, true) &&
         pthread_create(&thread, NULL, watch, NULL) == 0)
         pthread_detach(thread);

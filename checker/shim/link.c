@@ -53,7 +53,17 @@ uint64_t link_exchange(struct iovec *parts, size_t count)
     sig_atomic_t was_exchanging = is_exchanging;
     is_exchanging = 1;
     pthread_mutex_lock(&floor_lock);
-    ((Message *)parts[0].iov_base)->thread = thread_number();
+    Message *message = parts[0].iov_base;
+    message->thread = thread_number();
+    // The monitor has gone by the time that the libraries' destructors run.
+    static bool has_said_farewell;
+    if (message->kind == MESSAGE_NOTICE && has_said_farewell) {
+        pthread_mutex_unlock(&floor_lock);
+        is_exchanging = was_exchanging;
+        return 0;
+    }
+    has_said_farewell =
+        message->kind == MESSAGE_EXIT || (has_said_farewell && message->kind != MESSAGE_OBJECT);
 
     if (!wire_send_parts(link_socket, parts, count))
         obey_hangup();
@@ -93,6 +103,16 @@ bool link_greet(void)
 bool link_is_exchanging(void)
 {
     return is_exchanging;
+}
+
+bool link_try_floor(void)
+{
+    return !is_exchanging && pthread_mutex_trylock(&floor_lock) == 0;
+}
+
+void link_yield_floor(void)
+{
+    pthread_mutex_unlock(&floor_lock);
 }
 
 bool link_postpone(int signal)

@@ -39,6 +39,8 @@ __attribute__((constructor)) static void start(int count __attribute__((unused))
     faults_install();
     if (link_greet())
         heap_watch();
+    if (!is_forwarding)
+        sampler_start();
     if (getenv(SERIES_VARIABLE))
         series_run(arguments);
 }

@@ -46,6 +46,9 @@ uint64_t link_tell(Message message, const char *text);
 bool link_greet(void);
 // Whether this thread is in the middle of an exchange, and not in a host function that it invoked.
 bool link_is_exchanging(void);
+// Keeps other threads from starting an exchange. It fails at once if any thread is in one.
+bool link_try_floor(void);
+void link_yield_floor(void);
 // Holds a signal back if this thread is in the middle of an exchange, and says whether it did.
 bool link_postpone(int signal);
 _Noreturn void link_die(int number);
@@ -72,6 +75,15 @@ void heap_report(void);
 
 // idle.c: notes a call, and whether it has given a stream a host function.
 void idle_note_call(bool adds_function);
+
+// sampler.c
+void sampler_start(void);
+void sampler_note_call(void);
+
+// fingerprint.c: the second is of all writable memory but a range and the signal stack. It is zero
+// if there is too much.
+uint64_t fingerprint_add(uint64_t hash, const void *data, size_t size);
+uint64_t fingerprint_memory(const void *skipped, size_t size);
 
 // loader.c: whether a loaded file is the program or one of its own libraries.
 bool loader_is_own(const char *path);

@@ -26,6 +26,7 @@ typedef struct {
     // It makes other choices where CUDA leaves them open: blocks and warps take their turns in the
     // opposite order, lanes drift apart, and pitches are wider.
     bool is_backwards;
+    bool has_steady_clocks; // They show only how often they have been read.
 } SimulatorSettings;
 
 typedef struct Module Module;
@@ -47,6 +48,7 @@ typedef struct {
     uint32_t allocation_count;
     uint32_t launch_count;
     uint64_t steps;
+    uint64_t clock_reads;
     uint64_t kernel_nanoseconds; // Of all cores.
     Clock *forgotten;            // The work whose accesses the race detector has dropped.
     uint32_t first_forgotten;    // The first such launch since the host last waited for them all.
@@ -72,6 +74,13 @@ void simulator_release(Simulator *simulator, Allocation *allocation);
 
 // Gives device memory fresh storage at the same address, whether or not it has been released.
 void simulator_renew(Simulator *simulator, Allocation *allocation);
+
+// The time, in steps, that the program is told when that many have been made.
+static inline uint64_t simulator_read_clock(Simulator *simulator, uint64_t steps)
+{
+    enum { STEADY_TICK = 1000 };
+    return simulator->settings.has_steady_clocks ? ++simulator->clock_reads * STEADY_TICK : steps;
+}
 
 // Counts work other than instructions, and says whether the run may go on.
 bool simulator_spend(Simulator *simulator, uint64_t steps);

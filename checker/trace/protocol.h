@@ -25,6 +25,8 @@ enum {
 // Set when the program is to run once for each of a series of cases. Case N, from 0, has the folder
 // N, and the input N.input. Its arguments follow those of the one before, after their count.
 #define SERIES_VARIABLE "CUFIX_SHIM_SERIES"
+// Set to "1" when the clocks are to show only how often they have been read.
+#define STEADY_VARIABLE "CUFIX_SHIM_STEADY"
 
 // Simulated device addresses. The program reserves this range and can touch only what the monitor
 // maps into it. AddressSanitizer leaves the range to the application on x86-64 and on AArch64.
@@ -44,8 +46,9 @@ typedef enum {
     MESSAGE_FAULT,   // Fault, signal, address, size, FaultFlags. The payload is a stack.
     MESSAGE_REFUSED, // The payload names a function that the simulator lacks.
     MESSAGE_IDLE,    // The program makes no calls, and may be waiting for a host function to run.
-    MESSAGE_LEAK, // A host block's size. The payload is a stack with only the allocator's caller.
-    MESSAGE_EXIT, // Another case may follow, the exit status, and bytes so far on each output.
+    MESSAGE_LEAK,   // A host block's size. The payload is a stack with only the allocator's caller.
+    MESSAGE_EXIT,   // Another case may follow, the exit status, and bytes so far on each output.
+    MESSAGE_NOTICE, // A Notice, and what notices.h says. The payload is a stack.
     MESSAGE_ANSWER,
     // From the monitor.
     MESSAGE_RETURN,  // The call's result; or, after a fault, a Resumption.

@@ -92,8 +92,10 @@ static uint64_t read_special(const Warp *warp, const Op *op, uint32_t lane)
     case SPECIAL_CLOCK:
     case SPECIAL_CLOCK64:
     case SPECIAL_TIMER:
-        hurry_forbid(warp->block);
-        return (warp->block->core->steps + warp->steps) * TICKS_PER_STEP;
+        if (!hurry_forbid(warp->block))
+            return 0;
+        return simulator_read_clock(grid->simulator, warp->block->core->steps + warp->steps) *
+               TICKS_PER_STEP;
     case SPECIAL_DYNAMIC_SHARED:
         return launch->shared;
     case SPECIAL_TOTAL_SHARED:

@@ -3,4 +3,3 @@ int main()
 {
     for (volatile int i = 0;; i++) {} // finds: time-limit
 }
-// status: 1

@@ -6,4 +6,3 @@ int main()
     for (;;)
         idle<<<1, 1>>>();
 }
-// status: 1
