@@ -63,6 +63,7 @@ static void expect_misuse(const char *status, const char *calls, const char *mes
 static void test_misuse_is_not_trouble(void)
 {
     expect_misuse("201", "cudaDeviceReset(); cudaStreamSynchronize(0);", "has destroyed");
+    expect_misuse("0", "cudaDeviceReset(); cudaEventDestroy(0);", "has destroyed");
     expect_misuse("800", "std::thread([] { cudaStreamSynchronize(0); }).join();", "host function");
 }
 

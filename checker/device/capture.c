@@ -75,7 +75,7 @@ Status capture_wait(Device *device, Stream *stream, const Event *event)
 {
     Graph *graph = event->capture;
     if (!graph)
-        return !event->after || event->stream == stream
+        return !event->after
                    ? STATUS_SUCCESS
                    : capture_misuse(device, stream->capture,
                                     "makes a captured stream wait for work outside its capture",

@@ -30,6 +30,14 @@ static void describe_sanitizer_stop(Device *device, Problem *problem)
     }
 }
 
+// NVIDIA's runtime does not check its handles.
+static bool is_dead_handle(const Device *device)
+{
+    return !device->simulator && device->trace->first_use[CALL_cudaDeviceReset] &&
+           g_regex_match_simple("^cuda(?:Stream|Event|Graph)", device->site->header->callee,
+                                G_REGEX_RAW, 0);
+}
+
 static Resumption try_guards(Device *device, Fault fault, const uint64_t *word)
 {
     unsigned flags = (unsigned)word[4];
@@ -62,6 +70,11 @@ Resumption device_fault(Device *device, const Message *message)
         describe_sanitizer_stop(device, &problem);
     else if (fault == FAULT_MEMORY)
         problem = (Problem){.kind = PROBLEM_MEMORY_LIMIT};
+    else if (signal == SIGSEGV && is_dead_handle(device))
+        problem = (Problem){
+            .kind = PROBLEM_SIGNAL,
+            .amount = signal,
+            .detail = "crashes, as it does when `cudaDeviceReset` has destroyed what it is given"};
     else if (signal == SIGSEGV || signal == SIGBUS)
         problem.kind = PROBLEM_HOST_ACCESS;
     else

@@ -164,7 +164,6 @@ static void take_place(Queue *queue, Stream *stream, Work *work)
         Event *event = work->event;
         g_clear_pointer(&event->after, g_array_unref);
         event->after = g_array_copy(stream->tail);
-        event->stream = stream;
         event->capture = NULL;
     }
 }

@@ -35,8 +35,7 @@ typedef struct {
     uint64_t time;
     struct Graph *capture;        // If it was last recorded in one.
     Clock *captured;              // The nodes of that graph that it follows.
-    const struct Stream *stream;  // That it was recorded in.
-    const struct Stream *follows; // The same, if it came after any work.
+    const struct Stream *follows; // The stream that it was recorded in, if it came after any work.
 } Event;
 
 typedef enum {

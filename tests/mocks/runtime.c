@@ -102,6 +102,11 @@ ANSWER(cudaGraphCreate, OUT_OF_MEMORY) // The shim does not see this one.
 ANSWER(cudaDeviceReset, 0)
 ANSWER(cudaStreamSynchronize, STREAM_STATUS)
 
+int cudaEventDestroy(const int *event)
+{
+    return *event;
+}
+
 int cudaMemcpy(void *to, const void *from, size_t size)
 {
     memcpy(to, from, size);

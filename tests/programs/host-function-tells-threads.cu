@@ -1,6 +1,7 @@
 // A host function comes after the work before it, and so does any thread that it starts or wakes.
 // prints: 1
 // prints: 2
+// prints: 3
 #include "support/buffer.h"
 #include <future>
 #include <thread>
@@ -26,5 +27,12 @@ int main()
     pinned[2] = 0;
     woken.get_future().wait();
     printf("%d\n", pinned[1]);
+
+    static std::atomic<bool> is_done;
+    set<<<1, 1>>>(pinned + 2, 3);
+    cudaLaunchHostFunc(0, [](void *) { is_done = true; }, NULL);
+    while (!is_done)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    printf("%d\n", pinned[2]);
     cudaFreeHost(pinned);
 }

@@ -75,6 +75,13 @@ static Flow run_assert(Warp *warp, const Op *op, uint32_t lanes)
     return warp_fault(warp, STATUS_ASSERT);
 }
 
+// A GPU spends at least this much of its heap on a block.
+static uint64_t heap_cost(uint64_t size)
+{
+    enum { SMALLEST_BLOCK = 80 };
+    return MAX(size, SMALLEST_BLOCK);
+}
+
 static Flow run_malloc(Warp *warp, const Op *op, uint32_t lanes)
 {
     Simulator *simulator = warp_simulator(warp);
@@ -84,11 +91,11 @@ static Flow run_malloc(Warp *warp, const Op *op, uint32_t lanes)
     }
     EACH_LANE (lane, lanes) {
         uint64_t size = MAX(argument(warp, op, 0, lane), 1);
-        bool fits =
-            size <= simulator->heap_limit - MIN(simulator->heap_bytes, simulator->heap_limit);
+        bool fits = heap_cost(size) <=
+                    simulator->heap_limit - MIN(simulator->heap_bytes, simulator->heap_limit);
         Allocation *allocation = fits ? simulator_allocate(simulator, MEMORY_HEAP, size) : NULL;
         if (allocation) {
-            simulator->heap_bytes += size;
+            simulator->heap_bytes += heap_cost(size);
             allocation->declared = warp_actor(warp, op, lane).place;
         }
         give(warp, op, lane, allocation ? allocation->base : 0);
@@ -109,7 +116,7 @@ static Flow run_free(Warp *warp, const Op *op, uint32_t lanes)
         Allocation *allocation = problem.allocation;
         if (problem.pointer == POINTER_VALID && allocation->kind == MEMORY_HEAP &&
             allocation->base == problem.address) {
-            simulator->heap_bytes -= allocation->size;
+            simulator->heap_bytes -= heap_cost(allocation->size);
             allocation->released = problem.actor.place;
             simulator_release(simulator, allocation);
             memory_map_retire(&simulator->trace->memory, allocation, NULL);
