@@ -44,6 +44,8 @@ static void test_changes(void)
         {"int tx; int ty; p[tx] = n;", "p[ty]"},
         {"int IMAGE_WIDTH; int IMAGE_HEIGHT; n = IMAGE_WIDTH;", "= IMAGE_HEIGHT"},
         {"int M, N, K; p[i] = M;", "= K"},
+        {"while (i < n) g();", "(i + 1 < n)"},
+        {"int sum = 0; sum += n;", "short sum"},
         {"long long sum;", "int sum"},
         {"memcpy(p, &n, sizeof(int));", "sizeof(short)"},
         {"k<<<(n + 255) / 256, 256>>>();", "n + 254"},
@@ -244,6 +246,18 @@ static void test_stale_marks(void)
     assert_contains(text_at(bare, "problems.sum.0"), "`reason`");
 }
 
+static void test_unsound_lessons(void)
+{
+    g_autoptr(Result) weak = verify_lab(LAB MARK "starts_with: leak\n");
+    assert_contains(text_at(weak, "problems.sum.0"), "should fail with `leak`");
+    g_assert_cmpuint(json_array_size(json_at(weak->json, "mutants.sum.survivors")), ==, 3);
+    // Every mutant of a solution that fails would seem to be killed.
+    g_autoptr(Result) broken = verify_lab(LAB "  - {name: wrong, input: 1 1, expect: 0}\n" MARK);
+    assert_status(broken, 1);
+    g_assert_cmpuint(json_array_size(json_at(broken->json, "problems.sum")), ==, 1);
+    g_assert_null(json_at(broken->json, "mutants.sum"));
+}
+
 static void test_marks_stay_secret(void)
 {
     const char *course = write_lab(LAB MARK);
@@ -264,5 +278,6 @@ void add_mutants_tests(void)
     g_test_add_func("/mutator/idioms", test_idioms);
     g_test_add_func("/mutants/weak-cases", test_weak_cases);
     g_test_add_func("/mutants/stale-marks", test_stale_marks);
+    g_test_add_func("/mutants/unsound-lessons", test_unsound_lessons);
     g_test_add_func("/mutants/marks-stay-secret", test_marks_stay_secret);
 }

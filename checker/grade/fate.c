@@ -59,6 +59,15 @@ static char *digest_killer(const Baseline *baseline, unsigned index)
     return g_strdup(g_checksum_get_string(key));
 }
 
+// This is certain only if it says yes.
+static bool fails_case(const Lesson *lesson, const Case *test, const Outcome *outcome)
+{
+    return !outcome->refusal &&
+           (score_is_lost(lesson, outcome) || outcome->signal ||
+            (outcome->exit != test->status && !lesson->accepts_any_status) ||
+            !compare_agrees(lesson->comparison, test->expected, outcome->output));
+}
+
 // Steps, unlike seconds, are the same however busy the machine is.
 static bool set_step_budgets(Baseline *baseline, const Build *build, GError **error)
 {
@@ -69,6 +78,9 @@ static bool set_step_budgets(Baseline *baseline, const Build *build, GError **er
         setups[i] = setup_case(baseline, build, i);
     g_autoptr(GPtrArray) outcomes = run_all(setups, count, error);
     for (unsigned i = 0; outcomes && i < count && outcomes->pdata[i]; i++) {
+        const Case *test = baseline->lesson->cases->pdata[i];
+        if (fails_case(baseline->lesson, test, outcomes->pdata[i]))
+            return fail(error, "The solution fails the case `%s` on the simulator.", test->name);
         double allowed = SLOWDOWN * ((const Outcome *)outcomes->pdata[i])->busy_seconds;
         double seconds = setups[i].limits.seconds;
         baseline->time_divisors[i] = (unsigned)(seconds / MAX(allowed, seconds / MAX_TIME_DIVISOR));
@@ -111,15 +123,6 @@ void baseline_free(Baseline *baseline)
     g_free(baseline->time_divisors);
     g_clear_pointer(&baseline->key, g_checksum_free);
     g_free(baseline);
-}
-
-// This is certain only if it says yes.
-static bool fails_case(const Lesson *lesson, const Case *test, const Outcome *outcome)
-{
-    return !outcome->refusal &&
-           (score_is_lost(lesson, outcome) || outcome->signal ||
-            (outcome->exit != test->status && !lesson->accepts_any_status) ||
-            !compare_agrees(lesson->comparison, test->expected, outcome->output));
 }
 
 // Optimisation takes out of device code what makes no difference to it.

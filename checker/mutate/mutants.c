@@ -51,6 +51,10 @@ static void mutate_operator(Mutator *mutator, const Lexeme *token)
 {
     if (lexeme_is(token - 1, "operator") || is_stream_operator(token))
         return;
+    // A loop or a guard stops one short.
+    if (token->is_binary && lexeme_is(token, "<") && token->parent &&
+        lexeme_is(token->parent - 1, "for while if"))
+        replace_token(mutator, token, "+ 1 <");
     if (lexeme_is(token, "++ --"))
         replace_token(mutator, token, lexeme_is(token, "++") ? "--" : "++");
     else if (lexeme_is(token, "! ~") ? !token->is_binary && !token[1].is_type
@@ -109,11 +113,24 @@ static void mutate_number(Mutator *mutator, const Lexeme *token)
     }
 }
 
+static bool is_accumulator(const Lexemes *code, const Lexeme *name)
+{
+    const Lexeme *after = syntax_scope(code, name).after;
+    bool is_local = name->parent && name->parent->opens_block && lexeme_is(name + 1, "=");
+    for (const Lexeme *use = name; is_local && (use = lexeme_find(use + 1, after, name->text));)
+        if (lexeme_is(use + 1, "+= *=") && !lexeme_is(use - 1, ". ->"))
+            return true;
+    return false;
+}
+
 // Cases whose numbers are all small do not notice a copy or a sum that is too narrow.
 static void narrow_type(Mutator *mutator, const Lexeme *token)
 {
     if (lexeme_is(token, "long") && lexeme_is(token + 1, "long"))
         replace(mutator, (LexemeSpan){token, token + 2}, "int");
+    if (lexeme_is(token, "int") && token->starts_statement &&
+        is_accumulator(mutator->code, token + 1))
+        replace_token(mutator, token, "short");
     if (!lexeme_is(token - 2, "sizeof") || !lexeme_is(token - 1, "(") || !token[-1].partner)
         return;
     LexemeSpan type = {token, token[-1].partner};

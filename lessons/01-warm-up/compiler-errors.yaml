@@ -68,3 +68,7 @@ alternatives:
         for (int rest = numbers[i]; rest > 0; rest /= 10)
             sum += rest % 10;
         digits[i] = sum % 10;
+equivalent:
+  - code: int sum
+    becomes: short sum
+    reason: It is at most 81.

@@ -29,6 +29,7 @@ example: {input: "3\n200 185 242\n", expect: "10 min 27 s\n"}
 cases:
   - {name: a short jingle, input: "1\n7\n"}
   - {name: whole minutes, input: "2\n90 150\n"}
+  - {name: two audiobooks, input: "2\n41000 30517\n"}
   - {name: random playlist, repeat: 2, generate: [n: 4..40, {count: n, ints: 30..600}]}
 checks:
   - output: exact

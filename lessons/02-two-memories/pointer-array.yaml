@@ -36,7 +36,7 @@ cases:
   - {name: one player, input: "1 3\n4 9 2\n"}
   - name: big quiz
     repeat: 3
-    generate: [players: [2..9, 33, 64], rounds: [100, 2..30, 31..99], {rows: players, count: rounds, ints: 0..50}]
+    generate: [players: [2..9, 33, 64], rounds: [100, 2..30, 31..99], {rows: players, count: rounds, ints: 0..5000}]
 checks:
   - output: exact
   - computed_on_device: true

@@ -38,6 +38,7 @@ example: {input: "7 2\n60 130 120 95 140 79 210\n", expect: "days to wait: 3\n"}
 cases:
   - {name: only today, input: "1 0\n60\n"}
   - {name: two equal bargains, input: "6 0\n90 45 70 88 45 99\n"}
+  - {name: a cent less on the last day, input: "4 1\n20 61 90 60\n"}
   - name: months ahead
     repeat: 3
     generate: [n: [33, 100..300, 366], today: 1..20, {count: n, ints: 40..2000}]

@@ -67,3 +67,6 @@ equivalent:
   - code: "&score, d_score, sizeof(int)"
     becomes: "&score, d_score, sizeof(short)"
     reason: The score is at most 806, and fits its two low bytes.
+  - code: int sum
+    becomes: short sum
+    reason: It is at most 806.

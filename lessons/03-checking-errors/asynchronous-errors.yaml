@@ -43,6 +43,7 @@ cases:
   - {name: a penalty changes the winner, input: "3 1\n610 595 640\n0 30 5\n"}
   - {name: clean race, generate: ["33 0", {count: 33, ints: 500..900}]}
   - {name: an ocean crossing, input: "2 1\n910000 905000\n0 3600\n"}
+  - {name: a win by one second, input: "3 0\n601 600 640\n"}
   - {name: rough race, generate: ["1024 1", {count: 1024, ints: 500..900}, {count: 1024, ints: 0..60}]}
 checks:
   - output: exact

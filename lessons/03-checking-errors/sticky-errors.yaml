@@ -39,7 +39,7 @@ example:
   expect: "3 mm\n3 mm\n15 mm\n20 mm\n"
 cases:
   - {name: one reading, input: "1 1\n7\n"}
-  - {name: a modest plan, generate: ["365 33", {count: 33, ints: 0..40}]}
+  - {name: a modest plan, generate: ["365 33", {count: 33, ints: 2000..4000}]}
   - {name: a vast plan, generate: ["70000000000000 31", {count: 31, ints: 0..40}]}
   - {name: a plan that is complete, generate: ["40 40", {count: 40, ints: 0..40}]}
   - {name: a vast plan and a long log, generate: ["300000000000000 1024", {count: 1024, ints: 0..40}]}

@@ -90,3 +90,6 @@ equivalent:
   - code: node->part < (*link)
     becomes: node->part <= (*link)
     reason: No two parts have the same number.
+  - code: i < parts; i++) { if
+    becomes: i + 1 < parts; i++) { if
+    reason: The last part to be inserted has no children.

@@ -75,3 +75,7 @@ alternatives:
         char **d_words;
       "d_words, words,": "d_words, table,"
       "cudaFree(d_words);": "cudaFree(d_words); for (int i = 0; i < count; i++) cudaFree(table[i]);"
+equivalent:
+  - code: int score
+    becomes: short score
+    reason: It is at most 520.

@@ -65,3 +65,7 @@ alternatives:
       "int digits[DIGITS];": "Digits result; int *digits = result.at;"
       "return digits;": "return result;"
       "int *digits = split(numbers[threadIdx.x]);": "Digits all = split(numbers[threadIdx.x]); int *digits = all.at;"
+equivalent:
+  - code: int sum
+    becomes: short sum
+    reason: It is at most 144.

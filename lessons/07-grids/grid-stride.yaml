@@ -63,3 +63,9 @@ equivalent:
     reason: The loop suits any grid.
   - code: "#define THREADS 64"
     reason: The loop suits any grid.
+  - code: int total
+    becomes: short total
+    reason: It is at most 783.
+  - code: i < BLOCKS * THREADS
+    becomes: i + 1 < BLOCKS * THREADS
+    reason: The last thread tests only multiples of 256, and finds no prime.

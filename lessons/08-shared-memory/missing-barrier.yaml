@@ -58,3 +58,7 @@ alternatives:
   - name: one thread loads them all
     replace:
       "field[threadIdx.x] = mine;": "if (threadIdx.x == 0) for (int k = 0; k < runners; k++) field[k] = times[i + k]; __syncthreads();"
+equivalent:
+  - code: int place
+    becomes: short place
+    reason: It is at most 256.

@@ -40,7 +40,7 @@ example:
   input: "3 4\n5 9 9 2\n7 7 3 8\n6 4 6 6\n"
   expect: "player 1: 5\nplayer 2: 4\nplayer 3: 3\nplayer 4: 10\n"
 cases:
-  - {name: one player, input: "3 1\n4 4 9\n"}
+  - {name: one player, input: "3 1\n4 4 90000\n"}
   - name: larger parties
     repeat: 4
     generate: [rounds: [1, 70, 5, 3], players: [31, 33, 100, 256], {rows: rounds, count: players, ints: 1..players}]
@@ -62,3 +62,7 @@ alternatives:
       "int tile[MAX_PLAYERS];": "int tiles[2][MAX_PLAYERS];"
       "tile[player]": "tiles[round % 2][player]"
       "tile[other]": "tiles[round % 2][other]"
+equivalent:
+  - code: int same
+    becomes: short same
+    reason: It is at most 256.

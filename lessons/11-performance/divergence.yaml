@@ -41,7 +41,7 @@ cases:
   - {name: one day, input: "1 1\n6\n"}
   - name: short records
     repeat: 2
-    generate: [days: [33, 300], length: [2, 31], {count: days, ints: 0..90}]
+    generate: [days: [33, 300], length: [2, 31], {count: days, ints: 0..4000}]
   - name: dry summers
     repeat: 2
     generate: [days: 130, length: [2, 3], {count: days, ints: 0..2}]

@@ -47,6 +47,7 @@ example:
 cases:
   - {name: one reading, input: "3 7 2 1\n255\n"}
   - {name: no smoothing, input: "-4 -10 0 5\n9 0 200 0 3\n"}
+  - {name: a peak at the very end, input: "1 0 0 4\n10 30 20 31\n"}
   - name: long traces
     repeat: 3
     generate: [gain: -9..9, offset: -500..500, passes: [2, 5, 3], n: [33, 1025, 5000], {count: n, ints: 0..255}]

@@ -111,3 +111,6 @@ equivalent:
   - code: CHECK(cudaDeviceSynchronize()); return result
     becomes: return result
     reason: The next kernel is in the same stream.
+  - code: int sum
+    becomes: short sum
+    reason: It is at most 9 times 255.

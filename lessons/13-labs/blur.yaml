@@ -105,3 +105,7 @@ alternatives:
     from: solution
     replace:
       "block(16, 16)": "block(32, 4)"
+equivalent:
+  - code: int sum
+    becomes: short sum
+    reason: It is at most 81 times 255.

@@ -18,7 +18,6 @@ typedef struct {
     json_t *problems; // By exercise, in the course's order.
     json_t *mutants;  // The same, for those whose mutants are tried.
     unsigned done;
-    unsigned unsound;
 } Audit;
 
 static json_t *texts_to_json(GStrv texts)
@@ -53,7 +52,6 @@ static void on_done(unsigned index, const json_t *result, void *data)
     g_autoptr(json_t) problems = result
                                      ? json_deep_copy(result)
                                      : json_pack("[s]", "cufix itself stopped while verifying it.");
-    audit->unsound += json_array_size(problems) > 0;
     add_problems(audit, id, problems);
     print_progress(++audit->done, audit->exercises->len);
 }
@@ -79,15 +77,19 @@ static void on_mutated(const Mutation *mutation, void *data)
     json_t *result = survivors_describe(mutation, problems);
     const json_t *survivors = json_object_get(result, "survivors");
     json_object_set_new(audit->mutants, id, result);
-    audit->unsound += json_array_size(problems) + json_array_size(survivors) > 0;
     add_problems(audit, id, problems);
     for (size_t i = 0; i < json_array_size(survivors) && !audit->options->wants_json; i++)
         print_survivor(json_array_get(survivors, i));
     fflush(stdout);
 }
 
-// Those of a lesson that has other problems would tell little. A mutant may hang a GPU, so all are
-// tried on the simulator.
+static bool is_sound(const Audit *audit, const char *id)
+{
+    return json_array_size(json_object_get(audit->problems, id)) == 0 &&
+           json_array_size(json_object_get(json_object_get(audit->mutants, id), "survivors")) == 0;
+}
+
+// A mutant may hang a GPU, so all are tried on the simulator.
 static bool try_mutants(Audit *audit, GError **error)
 {
     g_autoptr(Machine) machine = NULL;
@@ -96,18 +98,15 @@ static bool try_mutants(Audit *audit, GError **error)
     bool is_ready = (machine = machine_open(BACKEND_SIM, error)) != NULL;
     for (unsigned i = 0; is_ready && i < audit->exercises->len; i++) {
         const Exercise *exercise = audit->exercises->pdata[i];
-        if (json_array_size(json_object_get(audit->problems, exercise->id)) > 0)
-            continue;
         g_autoptr(GError) trouble = NULL;
         Mutation *mutation = mutation_new(machine, audit->course, exercise, &trouble);
         is_ready = processes_may_go_on(error);
         if (mutation) {
             g_ptr_array_add(mutations, mutation);
             json_object_set_new(audit->mutants, exercise->id, json_null());
-        } else if (is_ready) {
+        } else if (is_ready && is_sound(audit, exercise->id)) {
             g_autoptr(json_t) problems = json_pack("[o]", json_text(trouble->message));
             add_problems(audit, exercise->id, problems);
-            audit->unsound++;
         }
     }
     processes_end();
@@ -145,7 +144,7 @@ int verify_course(const Options *options, const Course *course, const char *cons
     g_autoptr(json_t) problems = json_object();
     g_autoptr(json_t) mutants = wants_mutants ? json_object() : NULL;
     g_auto(GStrv) strays = *ids ? g_new0(char *, 1) : strays_find(course);
-    Audit audit = {options, course, exercises, problems, mutants, 0, 0};
+    Audit audit = {options, course, exercises, problems, mutants, 0};
     if (!exercises)
         return VERDICT_ERROR;
     for (unsigned i = 0; i < exercises->len; i++)
@@ -159,7 +158,10 @@ int verify_course(const Options *options, const Course *course, const char *cons
     if (!batch_run(&(Batch){exercises->len, work, on_done, &audit}, error) ||
         (mutants && !try_mutants(&audit, error)))
         return VERDICT_ERROR;
-    Verdict verdict = audit.unsound || *strays ? VERDICT_FAIL : VERDICT_PASS;
+    unsigned sound = 0;
+    for (unsigned i = 0; i < exercises->len; i++)
+        sound += is_sound(&audit, ((const Exercise *)exercises->pdata[i])->id);
+    Verdict verdict = sound < exercises->len || *strays ? VERDICT_FAIL : VERDICT_PASS;
     if (options->wants_json) {
         print_json(json_pack("{s:s, s:s, s:O, s:o, s:O*}", "verdict", verdict_name(verdict),
                              "backend", machine->gpu ? "gpu" : "sim", "problems", problems,
@@ -171,7 +173,7 @@ int verify_course(const Options *options, const Course *course, const char *cons
     if (mutants)
         print_mutant_counts(mutants);
     print_prose(stdout, verdict_role(verdict), "%s %u of %u lessons verified, on the %s.",
-                verdict_glyph(verdict), exercises->len - audit.unsound, exercises->len,
+                verdict_glyph(verdict), sound, exercises->len,
                 machine->gpu ? machine->gpu->name : "simulator");
     return (int)verdict;
 }
