@@ -14,7 +14,7 @@ explanation: |
   Thread `n` passed the test, and wrote one element past the end. `compute-sanitizer` finds this.
 example: {input: "3\n1 2 3\n", expect: "1\n4\n9\n"}
 cases:
-  - {name: random, repeat: 4, generate: [n: [1, 31, 33, 1025], {count: n, ints: -999..999}]}
+  - {name: random, repeat: 4, generate: [n: [1, 256, 1025, 2000], {count: n, ints: -999..999}]}
 checks:
   - output: exact
   - computed_on_device: true
