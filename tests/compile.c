@@ -117,8 +117,8 @@ static void test_wide_source(void)
     static const char *const charsets[] = {"UTF-16", "UTF-16BE", "UTF-32"};
     hand_in("clean.cu", "// caf\u00e9\r\nint main()\r\n{\r\n    cudaFree((void *)8);\r\n}\r\n");
     for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++) {
-        must(text_of("iconv -f UTF-8 -t %s clean.cu >a.cu", charsets[i]));
-        g_autoptr(Result) result = shell("cufix explain a.cu --backend sim");
+        must(text_of("iconv -f UTF-8 -t %s clean.cu >A.CU", charsets[i]));
+        g_autoptr(Result) result = shell("cufix explain A.CU --backend sim");
         assert_contains(result->out, "line 4: ");
         assert_contains(result->out, " cudaFree((void *)8);\n");
         assert_contains(result->out, text_of("is saved as %.6s", charsets[i]));

@@ -197,7 +197,7 @@ static void test_refusal_is_named(void)
         {"explain", "return sem_open(\"/cufix-test\", O_CREAT, 0600, 0) == SEM_FAILED;",
          "`sem_open`"},
         {"explain", "return socket(AF_INET, SOCK_STREAM, 0) < 0;", "`socket`"},
-        {"explain", "return !std::ofstream(\"sum.cu\");", "only new files"},
+        {"explain", "return !std::ofstream(\"sum.cu\", std::ios::app);", "files of its own"},
         {"explain", text_of("fputc(1, fopen(\"%s\", \"w\"));", scratch_path("new")), "`fopen`"},
         {check, "return fork() < 0;", "`fork`"},
         {check, "return system(\"true\") != 0;", "`system`"},
@@ -210,6 +210,9 @@ static void test_refusal_is_named(void)
         assert_contains(text_at(result, "summary"), "since cufix's sandbox refuses");
         assert_contains(text_at(result, "summary"), rows[i][2]);
     }
+    g_autoptr(Result) rewritten = try_call("explain", "return !(std::ofstream(\"sum.cu\") << 1);");
+    assert_status(rewritten, 0);
+    assert_contains(read_text(scratch_path("sum.cu")), "main");
     g_autoptr(Result) unhindered = try_call("explain", "socket(AF_INET, SOCK_STREAM, 0);");
     assert_status(unhindered, 0);
     g_assert_cmpstr(text_at(unhindered, "findings.0.kind"), ==, "sandbox");

@@ -142,7 +142,7 @@ static unsigned add_folder(Build *build, const char *folder)
 bool build_add_file(Build *build, const char *path, GError **error)
 {
 
-    const char *extension = strrchr(path, '.');
+    const char *extension = g_str_has_suffix(path, ".CU") ? ".cu" : strrchr(path, '.');
     g_autoptr(GBytes) text = files_read(path, MAX_SOURCE_BYTES, error);
     if (!text)
         return false;

@@ -19,7 +19,8 @@ enum {
     BATCH_SAMPLES = 128,
     REPEATS_NEEDED = 2,
     QUIET_SECONDS = 2,
-    MAX_HASHED_STACK = 1 << 20,
+    MAX_STACK_DEPTH = 64 << 20,
+    HASHED_STACK_BYTES = 16 << 10,
     RED_ZONE = 128,
     WATCHED_FILES = 64,
 };
@@ -64,7 +65,7 @@ static void ask_monitor(void)
     }
 }
 
-// Zero if the thread is on another stack, or a very deep one.
+// With the top of the stack. Zero if the thread is on another stack.
 static uint64_t hash_registers_and_stack(const ucontext_t *context)
 {
     const mcontext_t *machine = &context->uc_mcontext;
@@ -77,7 +78,10 @@ static uint64_t hash_registers_and_stack(const ucontext_t *context)
     uint64_t hash = fingerprint_add(1, machine, sizeof *machine);
 #endif
     uint64_t size = (uint64_t)__libc_stack_end - top;
-    return size <= MAX_HASHED_STACK ? fingerprint_add(hash, (const void *)top, size) : 0;
+    return size <= MAX_STACK_DEPTH
+               ? fingerprint_add(hash, (const void *)top,
+                                 size < HASHED_STACK_BYTES ? size : HASHED_STACK_BYTES)
+               : 0;
 }
 
 static uint64_t hash_the_rest(void)

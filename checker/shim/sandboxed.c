@@ -76,6 +76,19 @@ static bool was_refused(SandboxedCall call, const uint64_t *word, uint64_t resul
             is_permitted((const char *)word[calls[call].path], find_rule(call, word)));
 }
 
+// Under `explain` the user's files are links in the program's folder. One that is to be written
+// afresh can give way to a file of the program's own. Elsewhere the sandbox refuses this too.
+static bool make_way(SandboxedCall call, const uint64_t *word)
+{
+    if (calls[call].mode < 0)
+        return false;
+    const char *path = (const char *)word[calls[call].path];
+    uint64_t mode = word[calls[call].mode];
+    bool replaces = calls[call].failure == FAILS_NULL ? *(const char *)mode == 'w'
+                                                      : (mode & O_TRUNC) && (mode & O_CREAT);
+    return replaces && readlink(path, &(char){0}, 1) > 0 && unlinkat(AT_FDCWD, path, 0) == 0;
+}
+
 static uint64_t pass_on(SandboxedCall call, const uint64_t *word)
 {
     static LibraryFunction *real[SANDBOXED_COUNT];
@@ -86,7 +99,12 @@ static uint64_t pass_on(SandboxedCall call, const uint64_t *word)
     errno = 0;
     uint64_t result = real[call](word[0], word[1], word[2], word[3], word[4], word[5]);
     int after = errno ? errno : before;
-    if (was_refused(call, word, result) && getpid() == program && notice_count++ < MAX_NOTICES)
+    bool is_refused = was_refused(call, word, result);
+    if (is_refused && make_way(call, word)) {
+        errno = before;
+        return pass_on(call, word);
+    }
+    if (is_refused && getpid() == program && notice_count++ < MAX_NOTICES)
         stack_exchange((Message){.kind = MESSAGE_NOTICE,
                                  .word = {NOTICE_SANDBOX, call, find_rule(call, word)}},
                        "");

@@ -18,7 +18,7 @@ typedef enum { SAMPLING_OFF, SAMPLING_ON, SAMPLING_STUCK } Sampling;
     X(SHARING, "cannot share memory, semaphores or queues with other processes")    \
     X(PROCESSES, "cannot start another process in a lesson")                        \
     X(OTHERS, "cannot signal or trace other processes, or leave its process group") \
-    X(WRITING, "can write only new files, in the folder that it starts in")         \
+    X(WRITING, "can write only files of its own, in the folder that it starts in")  \
     X(READING, "can read only its own files and the system's libraries in a lesson")
 
 typedef enum {
