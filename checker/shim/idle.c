@@ -14,12 +14,12 @@ enum { SILENT_MICROSECONDS = 100000 };
 
 static atomic_uint call_count;
 static atomic_bool is_watching;
-static atomic_uint first_sleeps;      // Those under way.
+static atomic_uint busy;              // Calls and first sleeps that are under way.
 static _Thread_local bool has_called; // Since it last slept.
 
 static void *watch(void *unused)
 {
-    for (unsigned seen = call_count - 1; seen != call_count || first_sleeps > 0;
+    for (unsigned seen = call_count - 1; seen != call_count || busy > 0;
          usleep(SILENT_MICROSECONDS))
         seen = call_count;
     is_watching = false;
@@ -27,12 +27,18 @@ static void *watch(void *unused)
     return unused;
 }
 
-void idle_note_call(bool adds_function)
+void idle_begin_call(void)
+{
+    busy++;
+}
+
+void idle_end_call(bool may_be_awaited)
 {
     pthread_t thread;
     call_count++;
+    busy--;
     sampler_note_call();
-    if (adds_function && !atomic_exchange(&is_watching, true) &&
+    if (may_be_awaited && !atomic_exchange(&is_watching, true) &&
         pthread_create(&thread, NULL, watch, NULL) == 0)
         pthread_detach(thread);
     has_called = true;
@@ -44,10 +50,10 @@ void idle_note_call(bool adds_function)
     {                                                                             \
         bool is_first = has_called;                                               \
         has_called = false;                                                       \
-        first_sleeps += is_first;                                                 \
+        busy += is_first;                                                         \
         type result = ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))(__VA_ARGS__); \
         call_count += is_first;                                                   \
-        first_sleeps -= is_first;                                                 \
+        busy -= is_first;                                                         \
         return result;                                                            \
     }
 

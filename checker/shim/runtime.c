@@ -62,13 +62,13 @@ void cufix_refuse(const char *name)
 
 // The program can wait for a host function without a call. It can also spin on a static variable
 // that it has registered, since the compiler checks no access to one at a fixed offset.
-static bool may_be_awaited_unseen(Call call)
+static bool may_be_awaited_unseen(Call call, const uint64_t *word)
 {
-    static _Atomic bool has_registered;
-    if (call == CALL_cudaHostRegister)
-        has_registered = true;
-    return has_registered || call == CALL_cudaLaunchHostFunc ||
-           call == CALL_cudaStreamAddCallback || call == CALL_cudaGraphLaunch;
+    static _Atomic bool has_static;
+    if (call == CALL_cudaHostRegister && dladdr((void *)word[0], &(Dl_info){0}))
+        has_static = true;
+    return has_static || call == CALL_cudaLaunchHostFunc || call == CALL_cudaStreamAddCallback ||
+           call == CALL_cudaGraphLaunch;
 }
 
 static uint64_t handle(Call call, const char *name, const uint64_t *word)
@@ -79,8 +79,9 @@ static uint64_t handle(Call call, const char *name, const uint64_t *word)
     if (call == CALL___cudaRegisterFatBinary)
         announce_object((void *)word[0]);
     if (!is_forwarding) {
+        idle_begin_call();
         uint64_t result = stack_exchange(message, "");
-        idle_note_call(may_be_awaited_unseen(call));
+        idle_end_call(may_be_awaited_unseen(call, word));
         return result;
     }
 

@@ -73,8 +73,9 @@ void poison_set(void *start, size_t size, bool is_poisoned);
 void heap_watch(void);
 void heap_report(void);
 
-// idle.c: notes a call, and whether it has given a stream a host function.
-void idle_note_call(bool adds_function);
+// idle.c: notes a call, and whether the program may now wait for work without another.
+void idle_begin_call(void);
+void idle_end_call(bool may_be_awaited);
 
 // sampler.c
 void sampler_start(void);
