@@ -47,6 +47,16 @@ KERNEL(by_vote) {
     while (__syncthreads_or(in[threadIdx.x] == 0)) // endless: by_vote
         out[threadIdx.x]++;
 }
+struct Range { int end, step; };
+KERNEL(beside_a_local_array) {
+    Range range = {n, zero};
+    float sums[4] = {};
+    for (int i = 0; i < range.end; i += range.step) // endless: beside_a_local_array
+        sums[i % 4] += 1;
+}
+KERNEL(full_table) {
+    for (int at = 0; atomicCAS(&in[at], 0, 1) != 0; at = (at + 1) % 16) {} // deadlock: full_table
+}
 KERNEL(busy_wait) {
     while (!*(volatile int *)in) out[threadIdx.x]++; // deadlock: busy_wait
 }
@@ -94,7 +104,7 @@ int main(int, char **words)
     TRY(in_the_last_block, 1000); TRY(by_vote, 1); TRY(busy_wait, 1);
     TRY(stores_its_flag_late, 1); TRY(stores_its_flag_always, 1); TRY(stores_its_flag_in_a_call, 1);
     TRY(tests_high_bits, 1); TRY(rereads_a_volatile, 1); TRY(repeats_an_inner_loop, 1);
-    TRY(follows_one_thread, 1); TRY(is_long, 1);
+    TRY(follows_one_thread, 1); TRY(is_long, 1); TRY(beside_a_local_array, 1); TRY(full_table, 3);
     cudaMemcpy(&first, out, sizeof first, cudaMemcpyDeviceToHost);
     cudaMemcpy(&first, in, sizeof first, cudaMemcpyDeviceToHost);
     cudaFree(out), cudaFree(in);

@@ -50,6 +50,7 @@ typedef struct {
     uint64_t polled_at; // The step at which a block first polled, or zero.
     Sample sample;
     bool may_hurry;
+    bool is_waiting; // A block has been seen to wait without polling any one place.
 } Schedule;
 
 static void resume_next(Schedule *schedule)
@@ -98,6 +99,7 @@ static void end_block(Schedule *schedule, uint64_t reports)
     Grid *grid = schedule->grid;
     Core *core = schedule->block->core;
     schedule->polled_at = 0;
+    schedule->is_waiting = false;
     schedule->sample.blocks++;
     schedule->sample.steps += core->steps - core->ended_at;
     schedule->sample.ordered_steps += core->ordered_at ? core->steps - core->ordered_at : 0;
@@ -145,6 +147,7 @@ static void run_blocks(Grid *grid, Core *core, bool may_hurry)
         if (grid->status != STATUS_SUCCESS)
             break;
         Progress progress = livelock_judge(core, schedule.resident.length);
+        schedule.is_waiting |= progress == PROGRESS_WAITING;
         if (progress == PROGRESS_NONE)
             stop_block(block, PROBLEM_ENDLESS_KERNEL, 0);
         else if (core->steps > grid->simulator->settings.max_steps)
@@ -152,7 +155,8 @@ static void run_blocks(Grid *grid, Core *core, bool may_hurry)
         else if (!has_run || is_deadlocked(&schedule, progress))
             stop_block(block, PROBLEM_DEADLOCK,
                        has_run ? dim3_volume(grid->launch->grid) - schedule.started : 0);
-        else if (block->is_polling && block->alive > 0 && needs_company(&schedule))
+        else if ((block->is_polling || schedule.is_waiting) && block->alive > 0 &&
+                 needs_company(&schedule))
             step_aside(&schedule);
         schedule.may_hurry &= !block->is_polling;
     }

@@ -38,7 +38,8 @@ typedef struct {
     uint32_t moved;
 } Track;
 
-enum { TOUCH_READ = 1 << 0, TOUCH_POLLED = 1 << 1, TOUCH_WRITTEN = 1 << 2 };
+// A frame's local memory has the same flags, shifted, for what was done to its named variables.
+enum { TOUCH_READ = 1 << 0, TOUCH_POLLED = 1 << 1, TOUCH_WRITTEN = 1 << 2, TOUCH_PART_SHIFT = 3 };
 
 struct Watch {
     // Every second window lets threads store to what they read, so long as they change nothing.
@@ -219,6 +220,13 @@ static bool is_input(const Stay *stay, const Frame *frame, const Op *op, const u
     return frame && holds(stay->loop, op) && stay->loop->is_member[op - stay->loop->head];
 }
 
+static void add_touch(Watch *watch, void *key, unsigned touch)
+{
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(watch->touches, key));
+    if (touch & ~known)
+        g_hash_table_insert(watch->touches, key, GUINT_TO_POINTER(known | touch));
+}
+
 void livelock_observe_access(Warp *warp, const Op *op, const Access *access)
 {
     Watch *watch = warp->block->core->watch;
@@ -233,10 +241,19 @@ void livelock_observe_access(Warp *warp, const Op *op, const Access *access)
             touch |= access->flags & (ACCESS_ATOMIC | ACCESS_VOLATILE) && !local
                          ? TOUCH_READ | TOUCH_POLLED
                          : TOUCH_READ;
-    void *key = local ? (void *)local : access->allocation;
-    unsigned known = touch ? GPOINTER_TO_UINT(g_hash_table_lookup(watch->touches, key)) : 0;
-    if (touch & ~known)
-        g_hash_table_insert(watch->touches, key, GUINT_TO_POINTER(known | touch));
+    if (!touch)
+        return;
+    if (!local || access->allocation->name)
+        add_touch(watch, access->allocation, touch);
+    if (local)
+        add_touch(watch, local, access->allocation->name ? touch << TOUCH_PART_SHIFT : touch);
+}
+
+static bool is_read_and_written(unsigned touch)
+{
+    unsigned any = touch | touch >> TOUCH_PART_SHIFT;
+    return (touch & TOUCH_READ && any & TOUCH_WRITTEN) ||
+           (any & TOUCH_READ && touch & TOUCH_WRITTEN);
 }
 
 static Progress conclude(Core *core)
@@ -267,7 +284,7 @@ static Progress conclude(Core *core)
     g_hash_table_iter_init(&iterator, watch->touches);
     for (void *touch = NULL; g_hash_table_iter_next(&iterator, NULL, &touch);) {
         unsigned flags = GPOINTER_TO_UINT(touch);
-        do_all_circle &= !(flags & TOUCH_READ && flags & TOUCH_WRITTEN);
+        do_all_circle &= !is_read_and_written(flags);
         is_polling |= (flags & TOUCH_POLLED) != 0;
     }
     if (!do_all_circle || !blamed)
