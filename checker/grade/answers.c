@@ -23,6 +23,31 @@ RunSetup answers_setup(const Build *build, const Case *test)
                       .fill = {UNSET_BYTE, 0}};
 }
 
+// Whether a text may have a lambda, or use a C++ library. A `[` that is not plainly a subscript
+// counts as a lambda's.
+static bool may_need_lambdas(const char *text)
+{
+    return g_regex_match_simple("(?<![\\w\\])])\\[|return\\[|\\[[=&]|\\]\\s*__|LAMBDA|lambda_|"
+                                "\\b(?:std|nvstd|thrust|cub)\\b|\\bcuda\\s*[:/]",
+                                text ? text : "", G_REGEX_RAW, 0);
+}
+
+// --extended-lambda makes cuda_runtime.h include <functional>, which more than doubles the time to
+// compile. So it is left out where it can make no difference.
+static bool is_idle_flag(const Build *build, const Lesson *lesson, const char *flag)
+{
+    bool is_idle = g_str_has_suffix(flag, "-extended-lambda");
+    for (unsigned i = 0; is_idle && i < build->sources->len; i++)
+        is_idle =
+            !may_need_lambdas(g_bytes_get_data(((Source *)build->sources->pdata[i])->text, NULL));
+    for (unsigned i = 0; is_idle && i < build->headers->len; i++)
+        is_idle = !may_need_lambdas(
+            g_bytes_get_data(((NamedText *)build->headers->pdata[i])->text, NULL));
+    for (char **other = lesson->flags; is_idle && *other; other++)
+        is_idle = !may_need_lambdas(*other);
+    return is_idle;
+}
+
 Build *answers_new_build(const Machine *machine, const Lesson *lesson, const char *name,
                          const GPtrArray *attempt, GError **error)
 {
@@ -41,7 +66,8 @@ Build *answers_new_build(const Machine *machine, const Lesson *lesson, const cha
         build_add_named(build, *provided, text, true);
     }
     for (char **flag = lesson->flags; *flag; flag++)
-        if (!(g_str_has_prefix(*flag, "-D") ? build_add_define(build, *flag + strlen("-D"), error)
+        if (!is_idle_flag(build, lesson, *flag) &&
+            !(g_str_has_prefix(*flag, "-D") ? build_add_define(build, *flag + strlen("-D"), error)
                                             : build_add_option(build, *flag, error)))
             return NULL;
     return g_steal_pointer(&build);
