@@ -46,13 +46,43 @@ static char *find_shape_fault(const Launch *launch)
     return NULL;
 }
 
-static uint64_t resident_blocks(const Kernel *kernel, uint64_t threads, uint64_t shared)
+typedef struct {
+    uint64_t multiprocessors;
+    uint64_t threads; // In each.
+    uint64_t blocks;
+} Card;
+
+static const Card simulated = {MULTIPROCESSORS, MULTIPROCESSOR_THREADS, MULTIPROCESSOR_BLOCKS};
+static const Card h100 = {132, 2048, 32};
+
+// In one multiprocessor.
+static uint64_t resident_blocks(const Card *card, const Kernel *kernel, uint64_t threads,
+                                uint64_t shared)
 {
     if (threads == 0 || threads > kernel->max_threads || shared > kernel->max_dynamic_shared)
         return 0;
-    uint64_t by_threads = MULTIPROCESSOR_THREADS / (threads + -threads % LANES);
-    return MIN(MIN(by_threads, MULTIPROCESSOR_BLOCKS),
+    return MIN(MIN(card->threads / (threads + -threads % LANES), card->blocks),
                MULTIPROCESSOR_SHARED_BYTES / MAX(kernel->static_shared + shared, 1));
+}
+
+// All the blocks of a cooperative launch must be resident at once. A program that has asked how
+// many can be is held to the answer. Any other was written for a real card, and is held to that.
+static char *find_cooperative_fault(const Device *device, const Launch *launch)
+{
+    Site *const *uses = device->trace->first_use;
+    const Card *card = uses[CALL_cudaOccupancyMaxActiveBlocksPerMultiprocessor] ||
+                               uses[CALL_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags]
+                           ? &simulated
+                           : &h100;
+    uint64_t most =
+        card->multiprocessors *
+        resident_blocks(card, launch->kernel, dim3_volume(launch->block), launch->shared);
+    if (dim3_volume(launch->grid) <= most)
+        return NULL;
+    return g_strdup_printf("%" G_GUINT64_FORMAT
+                           " blocks that must all run at once, where %s has room "
+                           "for %" G_GUINT64_FORMAT,
+                           dim3_volume(launch->grid), card == &h100 ? "an H100" : "this GPU", most);
 }
 
 static Status check_shape(Device *device, Launch *launch)
@@ -62,8 +92,11 @@ static Status check_shape(Device *device, Launch *launch)
                             launch->shared > launch->kernel->max_dynamic_shared
                         ? STATUS_INVALID_VALUE
                         : STATUS_INVALID_CONFIGURATION;
-    if (!fault && device->simulator && device->site->call == CALL_cudaLaunchCooperativeKernel &&
-        dim3_volume(launch->grid) > MAX_COOPERATIVE_BLOCKS) {
+    bool is_cooperative =
+        !fault && device->simulator && device->site->call == CALL_cudaLaunchCooperativeKernel;
+    if (is_cooperative && (fault = find_cooperative_fault(device, launch))) {
+        status = STATUS_COOPERATIVE_TOO_LARGE;
+    } else if (is_cooperative && dim3_volume(launch->grid) > MAX_COOPERATIVE_BLOCKS) {
         trace_refuse(device->trace, "a cooperative launch of more than %d blocks",
                      MAX_COOPERATIVE_BLOCKS);
         return STATUS_COOPERATIVE_TOO_LARGE;
@@ -250,7 +283,8 @@ HANDLER(occupancy)
     const Kernel *kernel = find_kernel(device, argument[1], &status);
     if (kernel && (int)argument[2] <= 0)
         return device_misuse(device, "is given blocks of no threads", STATUS_INVALID_VALUE);
-    return kernel ? device_give_int(
-                        device, 0, (int)resident_blocks(kernel, (uint32_t)argument[2], argument[3]))
+    return kernel ? device_give_int(device, 0,
+                                    (int)resident_blocks(&simulated, kernel, (uint32_t)argument[2],
+                                                         argument[3]))
                   : status;
 }

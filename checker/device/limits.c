@@ -32,6 +32,7 @@ static void apply(Device *device)
 {
     uint64_t heap = device->limits[LIMIT_HEAP];
     device->simulator->heap_limit = heap - heap / HEAP_OVERHEAD_DIVISOR;
+    device->simulator->stack_limit = device->limits[LIMIT_STACK];
 }
 
 void limits_reset(Device *device)

@@ -21,10 +21,14 @@
     X(INVALID_FREE, "invalid-free")                         \
     X(LEAK, "leak")                                         \
     X(UNINITIALISED_VALUE, "uninitialised-value")           \
+    X(WRONG_SPACE, "wrong-memory-space")                    \
+    X(OVERLAPPING_ARRAYS, "overlapping-arrays")             \
+    X(DIVISION_BY_ZERO, "division-by-zero")                 \
     X(WRONG_DIRECTION, "wrong-direction")                   \
     X(OVERLAPPING_COPY, "overlapping-copy")                 \
     X(INVALID_LAUNCH, "invalid-launch")                     \
     X(FAILED_CALL, "failed-call")                           \
+    X(INVALID_FORMAT, "invalid-format")                     \
     X(RESULT_NOT_COPIED, "result-not-copied")               \
     X(OUTPUT_LOST, "device-output-lost")                    \
     X(DATA_RACE, "data-race")                               \

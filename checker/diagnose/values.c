@@ -130,6 +130,8 @@ Finding *describe_unwritten(Diagnosis *diagnosis, const Problem *problem)
     bool is_hosts = problem->amount == SOURCE_HOST;
     if (problem->amount == SOURCE_TIMING)
         return describe_timing(diagnosis, problem);
+    if (problem->amount == SOURCE_DIVISION)
+        return describe_zero_divisor(diagnosis, problem);
     if (!allocation)
         return (problem->amount == SOURCE_SHUFFLE ? describe_shuffle
                 : !is_hosts                       ? describe_register

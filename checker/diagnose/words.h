@@ -92,6 +92,8 @@ Describer describe_overrun, describe_host_bounds, describe_misaligned, describe_
     describe_free, describe_leak, describe_host_leak, describe_lost_registration;
 // values.c
 Describer describe_unwritten;
+// undefined.c
+Describer describe_wrong_space, describe_aliased_arrays, describe_format, describe_zero_divisor;
 // calls.c
 Describer describe_direction, describe_overlap, describe_symbol, describe_launch_shape,
     describe_failed_call, describe_result_unused, describe_output_lost, describe_heap_in_call;

@@ -3,6 +3,7 @@
 
 #include "checker/files.h"
 #include "checker/simulator/exec/routine.h"
+#include "checker/simulator/ptx/arrays.h"
 #include "checker/simulator/ptx/flow.h"
 
 #include <fcntl.h>
@@ -99,6 +100,7 @@ Module *module_load(Simulator *simulator, const Source *source)
     }
     if (module->shared->len > DYNAMIC_SHARED_SLOT + 1)
         module_find_rows(module);
+    module_find_stack_sizes(module);
     module_reset(module);
     return module;
 }
@@ -132,6 +134,18 @@ Place module_place(const Module *module, const PtxInstruction *instruction)
     return 0;
 }
 
+// The kernel's own name for it, or else that of a function which it calls.
+static const char *name_dynamic_array(const Module *module, const PtxFunction *kernel)
+{
+    const PtxSymbol *array = arrays_find_first(kernel);
+    for (unsigned i = 0; !array && i < module->ptx->functions->len; i++) {
+        const PtxSymbol *callee = module->ptx->functions->pdata[i];
+        array = callee->function->is_kernel ? NULL : arrays_find_first(callee->function);
+        array = array && flow_can_call(kernel, callee) ? array : NULL;
+    }
+    return array ? ptx_source_name(array->name) : NULL;
+}
+
 bool module_find_kernel(Module *module, const char *name, Kernel *kernel)
 {
     const PtxSymbol *symbol = g_hash_table_lookup(module->ptx->symbols, name);
@@ -140,6 +154,7 @@ bool module_find_kernel(Module *module, const char *name, Kernel *kernel)
         return false;
     kernel->name = ptx_source_name(name);
     kernel->code = module_routine_at(module->simulator, module_address(module, symbol));
+    kernel->dynamic_array = name_dynamic_array(module, function);
     kernel->static_shared = (uint32_t)flow_shared_bytes(function);
     kernel->max_dynamic_shared =
         DEFAULT_SHARED_BYTES - MIN(kernel->static_shared, DEFAULT_SHARED_BYTES);

@@ -57,3 +57,6 @@ typedef struct {
 // locals.c reads these from the debug information.
 GArray *module_find_locals(Module *module, const char *function);
 void module_find_rows(const Module *module);
+
+// stack.c. Sets what each Routine knows of its stack.
+void module_find_stack_sizes(const Module *module);

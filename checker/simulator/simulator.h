@@ -45,6 +45,7 @@ typedef struct {
     uint64_t used_bytes;
     uint64_t heap_bytes; // In use by malloc in kernels.
     uint64_t heap_limit;
+    uint64_t stack_limit; // For each thread.
     uint32_t allocation_count;
     uint32_t launch_count;
     uint64_t steps;

@@ -56,6 +56,7 @@ void storage_free(Storage *storage)
     if (!storage->is_borrowed)
         g_free(storage->bytes);
     g_free(storage->state);
+    g_free(storage->aliases);
     g_free(storage->filled_chunk);
     g_free(storage->fetch_data);
     for (int core = 0; core < MAX_CORES; core++)
@@ -67,6 +68,7 @@ void storage_reset(Storage *storage)
 {
     paint(storage, 0, storage->size);
     memset(storage->state, BYTE_UNWRITTEN, storage->size);
+    g_clear_pointer(&storage->aliases, g_free);
 }
 
 void storage_fill_chunks(Storage *storage, uint64_t offset, uint64_t size, bool will_overwrite)

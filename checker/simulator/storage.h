@@ -16,6 +16,7 @@ enum {
     SOURCE_SHUFFLE = 1 << 28,
     SOURCE_HOST,
     SOURCE_TIMING,
+    SOURCE_DIVISION,
     SOURCE_FIRST_SHARED,
     SOURCE_FIRST_ROUTINE = 1 << 29
 };
@@ -39,6 +40,7 @@ enum { MAX_CORES = 16 };
 
 typedef struct Shadow Shadow;
 typedef struct Footprint Footprint;
+typedef struct Aliases Aliases;
 
 // Loads a chunk of a storage that mirrors memory elsewhere.
 typedef void StorageFetch(void *data, uint64_t offset, uint64_t size);
@@ -59,6 +61,7 @@ struct Storage {
 
     Shadow *shadows[MAX_CORES];
     Footprint *footprint;
+    Aliases *aliases;
     bool is_read_only; // The running kernel is expected not to write to it.
 };
 

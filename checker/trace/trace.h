@@ -38,6 +38,7 @@ typedef struct {
     KernelParameter *parameters;
     uint32_t parameter_count;
     uint32_t argument_size;
+    const char *dynamic_array; // Its own name for dynamic shared memory, or NULL.
     uint32_t static_shared;
     uint32_t max_dynamic_shared;
     uint32_t max_threads;
@@ -96,6 +97,9 @@ typedef enum {
     PROBLEM_UNWRITTEN, // Only a suspicion: reruns with another fill decide. `amount` is its source.
     PROBLEM_MISALIGNED,
     PROBLEM_PITCH,
+    PROBLEM_WRONG_SPACE,    // A write to constant memory, or an atomic on local memory.
+    PROBLEM_ALIASED_ARRAYS, // `other` is the write that spoilt what the actor reads.
+    PROBLEM_FORMAT,         // Of a kernel's printf.
     PROBLEM_BAD_FUNCTION,
     PROBLEM_HOST_OBJECT, // Only a suspicion: an argument holds `address`, which may be a vtable's.
     PROBLEM_RACE,

@@ -1,4 +1,5 @@
 // Instructions that only compute: from registers to a register.
+#include "checker/simulator/detect/unwritten.h"
 #include "checker/simulator/exec/decode.h"
 #include "checker/simulator/exec/kernels.h"
 #include "checker/simulator/exec/warp.h"
@@ -315,6 +316,39 @@ static void decode_packed_conversion(Decoder *decoder, Form form)
          sixteen);
 }
 
+// Passes on a quotient. Where the divisor is zero that is undefined, which matters if it is used.
+static Flow run_checked_quotient(Warp *warp, const Op *op, uint32_t lanes)
+{
+    const void *divisors = warp_lanes(warp, op->sources[1]);
+    uint32_t zeros = 0;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        zeros |= (uint32_t)(low_bits(lane_get(divisors, op->sources[1].width, lane),
+                                     op->form.type.bits) == 0)
+                 << lane;
+    warp_commit(warp, op->targets[0], warp_lanes(warp, op->sources[0]), lanes);
+    Simulator *simulator = warp_simulator(warp);
+    EACH_LANE (lane, zeros & lanes) {
+        Problem problem = {.actor = warp_actor(warp, op, lane), .argument = NO_ARGUMENT};
+        unwritten_suspect(simulator->trace, problem, SOURCE_DIVISION);
+        uint8_t fill = fill_byte(simulator->settings.fill, SOURCE_DIVISION);
+        if (fill != UNSET_BYTE)
+            warp_put(warp, op->targets[0], lane, fill);
+    }
+    return FLOW_NEXT;
+}
+
+static void emit_division(Decoder *decoder, Meaning *meaning, Form form, const Value *sources)
+{
+    Value target = decode_target_at(decoder, 0);
+    Value quotient = decode_temporary(decoder, target.width);
+    emit_compute(decoder, meaning, form, quotient, sources, 2);
+    Op *op = decode_emit(decoder, run_checked_quotient);
+    op->form = form;
+    op->targets[0] = target;
+    op->sources[0] = quotient;
+    op->sources[1] = sources[1];
+}
+
 static void decode_by_table(Decoder *decoder, const Entry *entry, Form form)
 {
     Value sources[MAX_VALUES] = {0};
@@ -332,7 +366,11 @@ static void decode_by_table(Decoder *decoder, const Entry *entry, Form form)
             operand.value = decode_local_offset(decoder, decode_operand(decoder, 1), operand.value);
         sources[i] = decode_source(decoder, &operand, type);
     }
-    emit_compute(decoder, entry->meaning, form, decode_target_at(decoder, 0), sources, count);
+    if ((entry->meaning == mean_div || entry->meaning == mean_rem) && !is_real(form.type) &&
+        decoder->place && !decode_operand(decoder, 2)->value)
+        emit_division(decoder, entry->meaning, form, sources);
+    else
+        emit_compute(decoder, entry->meaning, form, decode_target_at(decoder, 0), sources, count);
 }
 
 // A modifier that nothing here looks at would silently give a wrong answer.

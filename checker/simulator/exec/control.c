@@ -2,7 +2,7 @@
 #include "checker/simulator/exec/decode.h"
 #include "checker/simulator/exec/livelock.h"
 
-enum { MAX_CALL_DEPTH = 1000, CALL_STEPS = 4 };
+enum { MAX_CALL_DEPTH = 4000, CALL_STEPS = 4 };
 
 void decode_branch(Decoder *decoder)
 {
@@ -40,6 +40,23 @@ static Flow stop_kernel(Warp *warp, const Op *op, uint32_t lanes, const char *wh
     return warp_fault(warp, status);
 }
 
+// The driver gives a kernel the stack that it needs, unless recursion hides how much that is.
+// Returns what the call would need, if that is too much. Calls beside the recursion are passed
+// over, since an optimised build has few of them.
+static uint64_t find_overflow(const Warp *warp, const Routine *callee)
+{
+    if (!((const Routine *)warp->block->grid->launch->kernel->code)->has_unknown_stack)
+        return 0;
+    uint64_t limit = warp_simulator(warp)->stack_limit;
+    uint64_t needed = callee->stack_bytes;
+    bool is_to_blame = needed > limit;
+    for (const Frame *frame = warp->frame; frame; frame = frame->caller) {
+        needed += frame->routine->stack_bytes;
+        is_to_blame |= frame->routine == callee;
+    }
+    return is_to_blame && needed > limit ? needed : 0;
+}
+
 static Flow enter(Warp *warp, const Op *op, Routine *callee, uint32_t lanes)
 {
     Frame *caller = warp->frame;
@@ -47,9 +64,18 @@ static Flow enter(Warp *warp, const Op *op, Routine *callee, uint32_t lanes)
     if (!function->is_defined)
         return warp_refuse(warp, op, "the device function",
                            ptx_source_name(function->symbol->name));
+    uint64_t needed = find_overflow(warp, callee);
+    if (needed) {
+        g_autofree char *why =
+            g_strdup_printf("runs out of stack %d calls deep: it needs %" G_GUINT64_FORMAT
+                            " bytes, and has %" G_GUINT64_FORMAT
+                            ". `cudaDeviceSetLimit(cudaLimitStackSize, bytes)` gives threads more",
+                            caller->depth + 1, needed, warp_simulator(warp)->stack_limit);
+        return stop_kernel(warp, op, lanes, g_intern_string(why), STATUS_ILLEGAL_ADDRESS);
+    }
     if (caller->depth >= MAX_CALL_DEPTH)
-        return stop_kernel(warp, op, lanes, "runs out of stack: its calls nest too deeply",
-                           STATUS_ILLEGAL_ADDRESS);
+        return warp_refuse(warp, op, "calls that nest more than 4,000 deep, in",
+                           ptx_source_name(function->symbol->name));
     Frame *frame = frame_enter(warp, callee, op, lanes);
     unsigned results = function->results->len;
     pass(frame, &g_array_index(callee->parcels, Parcel, results), caller,

@@ -12,7 +12,8 @@ typedef struct {
     GByteArray *constants;
     GHashTable *constant_offsets;
     const Lifetimes *lifetimes;
-    Value *places; // Of each register and parameter, by index; all zero until used.
+    const PtxSymbol **arrays; // From arrays_trace().
+    Value *places;            // Of each register and parameter, by index; all zero until used.
     uint32_t scratch_size;
     Value carry;
     Place place;

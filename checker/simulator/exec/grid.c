@@ -189,12 +189,14 @@ static void run_grid(Grid *grid, bool may_hurry)
 }
 
 // A problem may refer to the dynamic shared memory of an earlier launch, so that stays as it was.
-static void size_dynamic_shared(const Module *module, uint64_t size)
+static void size_dynamic_shared(const Kernel *kernel, uint64_t size)
 {
+    const Module *module = ((const Routine *)kernel->code)->module;
     Allocation **slot = (Allocation **)&module->shared->pdata[DYNAMIC_SHARED_SLOT];
     if ((*slot)->is_blamed)
         *slot = g_memdup2(*slot, sizeof **slot);
     (*slot)->size = size;
+    (*slot)->name = kernel->dynamic_array;
     (*slot)->is_blamed = false;
 }
 
@@ -223,7 +225,7 @@ Status simulator_run(Simulator *simulator, Launch *launch, bool is_alone)
                                   .size = size,
                                   .storage = arguments}};
     simulator->launch_count++;
-    size_dynamic_shared(((const Routine *)launch->kernel->code)->module, launch->shared);
+    size_dynamic_shared(launch->kernel, launch->shared);
     if (launch->site->call == CALL_cudaLaunchCooperativeKernel)
         make_workspace(grid);
 

@@ -87,9 +87,12 @@ MEANING(mad24)
     return mean_add(form, mean_mul24(form, a, b, 0, 0), c, 0, 0);
 }
 
-// PTX leaves division by zero to the machine. Here it gives all ones.
+// PTX leaves division by zero to the machine. An H100 gives all ones, and the dividend as the rest.
 MEANING(div)
 {
+    // The approximation multiplies by the reciprocal, which is zero if it would be subnormal.
+    if (form.flags & FORM_APPROX && fabs(REAL(b)) > 0x1p126)
+        return RESULT(REAL(a) * copysign(0, REAL(b)));
     if (is_real(form.type))
         return RESULT(REAL(a) / REAL(b));
     if (WHOLE(b) == 0)
@@ -101,13 +104,14 @@ MEANING(div)
 
 MEANING(rem)
 {
-    return WHOLE(b) == 0 ? UINT64_MAX : a - mean_div(form, a, b, 0, 0) * b;
+    return a - mean_div(form, a, b, 0, 0) * b;
 }
 
 MEANING(neg)
 {
     if (is_real(form.type))
-        return form.flags & FORM_FTZ ? RESULT(-REAL(a)) : a ^ sign_bit(form.type);
+        return form.flags & FORM_FTZ || form.type.bits == 32 ? RESULT(-REAL(a))
+                                                             : a ^ sign_bit(form.type);
     return -a;
 }
 
@@ -280,13 +284,24 @@ MEANING(sqrt)
 {
     return RESULT(sqrt(REAL(a)));
 }
+
+// A GPU first makes the angle a float that counts turns, rounded towards zero. That loses much of a
+// large angle.
+INLINE double coarse_angle(double radians)
+{
+    double exact = radians * (float)(1 / (2 * G_PI));
+    float turns = (float)exact;
+    turns = fabsf(turns) > fabs(exact) ? nextafterf(turns, 0) : turns;
+    return 2 * G_PI * fmod(turns, 1);
+}
+
 MEANING(sin)
 {
-    return RESULT(sin(REAL(a)));
+    return RESULT(sin(coarse_angle(REAL(a))));
 }
 MEANING(cos)
 {
-    return RESULT(cos(REAL(a)));
+    return RESULT(cos(coarse_angle(REAL(a))));
 }
 MEANING(lg2)
 {

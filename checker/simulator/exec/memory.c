@@ -1,5 +1,6 @@
 #include "checker/simulator/exec/memory.h"
 
+#include "checker/simulator/detect/aliases.h"
 #include "checker/simulator/detect/bounds.h"
 #include "checker/simulator/detect/counters.h"
 #include "checker/simulator/detect/coverage.h"
@@ -98,6 +99,15 @@ static void note_features(Trace *trace, const Access *access)
         trace_use(trace, FEATURE_ATOMICS, access->actor.site);
 }
 
+// A library's atomic object may live anywhere.
+static bool is_in_wrong_space(const Warp *warp, const Op *op, const Access *access)
+{
+    MemoryKind kind = access->allocation->kind;
+    return (kind == MEMORY_CONSTANT && access->flags & ACCESS_WRITES) ||
+           (kind == MEMORY_LOCAL && access->flags & ACCESS_ATOMIC &&
+            !(frame_headers(warp->frame, op) & HEADER_OTHER));
+}
+
 // Returns false if the kernel must stop.
 static bool perform(Warp *warp, const Op *op, Access *access, const Request *request)
 {
@@ -113,6 +123,12 @@ static bool perform(Warp *warp, const Op *op, Access *access, const Request *req
                         (uint64_t)access->size * access_run_length(access, lane));
     note_features(simulator->trace, access);
 
+    if (is_in_wrong_space(warp, op, access))
+        warp_report(warp, (Problem){.kind = PROBLEM_WRONG_SPACE,
+                                    .actor = access_actor(access, first_lane(access->lanes)),
+                                    .allocation = access->allocation});
+    if (kind == MEMORY_DYNAMIC_SHARED && (op->alias || access->storage->aliases))
+        aliases_observe(simulator->trace, access, op->alias, op->text);
     unwritten_observe(simulator->trace, access);
     access->changed = 0;
     request->move(warp, op, access, request->data);

@@ -2,7 +2,7 @@
 
 #include "checker/simulator/exec/memory.h"
 
-enum { MAX_TEXT = 1 << 20, MAX_FIELD = 4096 };
+enum { MAX_TEXT = 1 << 20, MAX_FIELD = 4096, MAX_ARGUMENTS = 32 };
 
 typedef struct {
     Warp *warp;
@@ -35,17 +35,44 @@ static void note_printed(Arguments *arguments, const void *bytes, size_t size)
         g_string_append_len(arguments->computed, bytes, (gssize)size);
 }
 
+static void complain(const Arguments *arguments, const char *detail)
+{
+    warp_report(arguments->warp,
+                (Problem){.kind = PROBLEM_FORMAT,
+                          .actor = warp_actor(arguments->warp, arguments->op, arguments->lane),
+                          .detail = g_intern_string(detail)});
+}
+
+// A GPU prints such a format as it stands, and the arguments after it go astray.
+static void print_unknown(const Arguments *arguments, const char *start, int length, GString *out)
+{
+    g_autofree char *format = g_strndup(start, (size_t)length);
+    g_strcanon(format, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "#-+ .*'$", '?');
+    g_autofree char *detail =
+        g_strdup_printf("gives `printf` the format `%%%s`, which it lacks in a kernel. %s", format,
+                        strstr(format, ".*") ? "Write the precision as a number"
+                                             : "It knows only the sizes `h`, `l` and `ll` there");
+    if (length > 0)
+        complain(arguments, detail);
+    g_string_append_c(out, '%');
+    g_string_append_len(out, start, length);
+}
+
 static bool take(Arguments *arguments, uint32_t size, uint64_t *value)
 {
     uint64_t address = arguments->next + -arguments->next % size;
     arguments->next = address + size;
-    arguments->count++;
     *value = 0;
+    if (arguments->count++ >= MAX_ARGUMENTS) {
+        complain(arguments,
+                 "gives `printf` more than 32 arguments, which is its limit in a kernel");
+        return true;
+    }
     return memory_read(arguments->warp, arguments->op, arguments->lane, address, value, size);
 }
 
-// Reads a width or a precision, which is digits or a star. It is `absent` if it is neither.
-static bool take_number(Arguments *arguments, const char **at, int absent, int *number)
+// A width is digits, or a star, or nothing.
+static bool take_width(Arguments *arguments, const char **at, int *number)
 {
     uint64_t value = 0;
     if (**at == '*') {
@@ -53,7 +80,7 @@ static bool take_number(Arguments *arguments, const char **at, int absent, int *
         if (!take(arguments, sizeof(int), &value))
             return false;
     } else {
-        value = g_ascii_isdigit(**at) ? strtoul(*at, (char **)at, 10) : (uint64_t)absent;
+        value = g_ascii_isdigit(**at) ? strtoul(*at, (char **)at, 10) : 0;
     }
     *number = CLAMP((int)value, -MAX_FIELD, MAX_FIELD);
     return true;
@@ -82,19 +109,26 @@ static bool convert(Arguments *arguments, const char **at, GString *out)
     int width = 0;
     int precision = -1;
     *at += flags;
-    if (!take_number(arguments, at, 0, &width) ||
-        (**at == '.' && (++*at, !take_number(arguments, at, 0, &precision))))
+    if (!take_width(arguments, at, &width))
         return false;
-    size_t shorts = strspn(*at, "h");
-    size_t longs = strspn(*at + shorts, "lzjt");
+    if (**at == '.')
+        precision = (int)MIN(strtoul(*at + 1, NULL, 10), MAX_FIELD);
+    *at += **at == '.' ? 1 + strspn(*at + 1, G_CSET_DIGITS) : 0;
+    size_t shorts = **at == 'h';
+    size_t longs = shorts ? 0 : MIN(strspn(*at, "l"), 2);
     *at += shorts + longs;
     char type = **at;
-    *at += type != '\0';
-    if (type == '\0' || !strchr("cdiouxXpeEfFgGaAs", type)) {
-        g_string_append_c(out, '%');
-        g_string_append_len(out, start, type == '%' ? 0 : *at - start);
+    if (type == '%') {
+        g_string_append_c(out, *(*at)++);
         return true;
     }
+    if (type == '\0' || !strchr("cdiouxXpeEfFgGaAs", type)) {
+        *at += strspn(*at, "*hzjtLq");
+        *at += g_ascii_isalpha(**at);
+        print_unknown(arguments, start, (int)(*at - start), out);
+        return true;
+    }
+    (*at)++;
 
     bool is_integer = strchr("diouxX", type) != NULL;
     uint32_t size = (is_integer && !longs) || type == 'c' ? 4 : 8;
@@ -107,7 +141,7 @@ static bool convert(Arguments *arguments, const char **at, GString *out)
         return convert_string(arguments, value, format, width, precision, out);
     note_printed(arguments, &value, size);
     PtxType whole = {strchr("di", type) ? TYPE_SIGNED : TYPE_UNSIGNED,
-                     (uint8_t)(size * 8 >> MIN(shorts, 2)), false};
+                     (uint8_t)(size * 8 >> shorts), false};
     if (is_integer || type == 'p')
         g_string_append_printf(out, format, width, precision, extend(whole, value));
     else if (type == 'c')

@@ -2,6 +2,7 @@
 // operation that refuses the run, so that it matters only if it is reached.
 #include "checker/simulator/exec/decode.h"
 #include "checker/simulator/exec/warp.h"
+#include "checker/simulator/ptx/arrays.h"
 #include "checker/simulator/ptx/flow.h"
 
 Routine *routine_new(Module *module, const PtxFunction *function)
@@ -131,7 +132,9 @@ static void decode(Routine *routine)
     g_autoptr(GByteArray) constants = g_byte_array_new();
     g_autoptr(GPtrArray) unset = flow_unset_registers(function);
     g_autoptr(Lifetimes) lifetimes = lifetimes_find(function, unset);
+    g_autofree const PtxSymbol **arrays = arrays_trace(function);
     Decoder decoder = {.routine = routine,
+                       .arrays = arrays,
                        .lifetimes = lifetimes,
                        .ops = g_array_new(FALSE, TRUE, sizeof(Op)),
                        .constants = constants,

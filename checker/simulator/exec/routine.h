@@ -36,6 +36,7 @@ struct Op {
     bool is_plain;  // It has a kernel and no guard.
     bool is_choice; // It is a branch with a guard.
     uint8_t header; // Zero if the user wrote it.
+    uint8_t alias;  // As in detect/aliases.h. `text` is then the array's name.
     Value guard;
     uint32_t guard_flip;
     Value targets[MAX_VALUES];
@@ -88,6 +89,8 @@ struct Routine {
     GArray *areas;
     GPtrArray *views;
     GArray *unset;
+    uint32_t stack_bytes;   // What a call takes of a GPU's stack.
+    bool has_unknown_stack; // It is a kernel whose stack the driver cannot size beforehand.
 };
 
 Routine *routine_new(Module *module, const PtxFunction *function);

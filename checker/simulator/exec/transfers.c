@@ -1,8 +1,10 @@
 // Loads, stores, atomics and fences, and the conversions between address spaces.
 //
 // Every space but the shared one uses generic addresses, so only that one needs converting.
+#include "checker/simulator/detect/aliases.h"
 #include "checker/simulator/exec/decode.h"
 #include "checker/simulator/exec/memory.h"
+#include "checker/simulator/ptx/arrays.h"
 #include "checker/simulator/ptx/flow.h"
 
 enum { ADDRESS = 0, STORED = 1 }; // Among an atomic's sources.
@@ -114,8 +116,11 @@ VECTORISED static void move_atomically(Warp *warp, const Op *op, Access *access,
                                        void *data G_GNUC_UNUSED)
 {
     bool is_plain_sum = op->mode & MODE_SUM && op->form.type.bits == 32 && !op->form.type.is_packed;
+    // In global memory, such a sum flushes subnormal floats to zero.
     if (is_plain_sum && is_real(op->form.type))
-        apply_atomically(warp, op, access, mean_add, (Form){{TYPE_FLOAT, 32, false}, .flags = 0});
+        apply_atomically(warp, op, access, mean_add,
+                         (Form){{TYPE_FLOAT, 32, false},
+                                .flags = access->allocation->kind < MEMORY_SHARED ? FORM_FTZ : 0});
     else if (is_plain_sum)
         apply_atomically(warp, op, access, mean_add, PLAIN(U32));
     else
@@ -169,6 +174,11 @@ static Op *emit_transfer(Decoder *decoder, const PtxOperand *address, unsigned f
     if (flags & ACCESS_WRITES &&
         decode_choice(decoder, (const char *[]){"release", "acq_rel", NULL}) >= 0)
         op->flags |= ACCESS_RELEASES;
+    const PtxSymbol *array = arrays_find_origin(decoder->arrays, address);
+    if (array) {
+        op->alias = (uint8_t)(1 + array->index % MAX_ALIASES);
+        op->text = ptx_source_name(array->name);
+    }
     decoder->is_unsupported |= !address->is_address || ptx_type_bytes(op->form.type) == 0;
     return op;
 }

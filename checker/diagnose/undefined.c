@@ -1,0 +1,53 @@
+// What a GPU lets a kernel do in silence, though CUDA gives it no meaning.
+#include "checker/diagnose/words.h"
+
+Finding *describe_wrong_space(Diagnosis *diagnosis, const Problem *problem)
+{
+    const Allocation *allocation = problem->allocation;
+    const char *actor = say_actor(&problem->actor);
+    const char *what = say_allocation(diagnosis, problem->actor.site, allocation);
+    diagnosis->subject = what;
+    Finding *finding = blame(
+        diagnosis, FINDING_WRONG_SPACE, &problem->actor,
+        allocation->kind == MEMORY_CONSTANT
+            ? say("%s writes to %s, which is `__constant__`. Only the host may change it.", actor,
+                  what)
+            : say("%s makes an atomic operation on %s, which no other thread can reach. Atomics "
+                  "are for global and shared memory.",
+                  actor, what));
+    relate_allocation(diagnosis, finding, allocation, what);
+    return finding;
+}
+
+Finding *describe_aliased_arrays(Diagnosis *diagnosis, const Problem *problem)
+{
+    diagnosis->subject = problem->actor.launch->kernel->name;
+    Finding *finding = blame(diagnosis, FINDING_OVERLAPPING_ARRAYS, &problem->actor,
+                             say("%s %s. All `extern __shared__` arrays start at the same address.",
+                                 say_actor(&problem->actor), problem->detail));
+    relate(finding, place_line(diagnosis, problem->other.place), "that is stored here");
+    SourceLine at = {finding->file, finding->line};
+    relate(finding,
+           sources_find(diagnosis->sources, (SourceLine){at.file, 1}, at.line,
+                        "extern\\s+__shared__|__shared__\\s+extern"),
+           "declare one array, and point to the parts of it");
+    return finding;
+}
+
+Finding *describe_format(Diagnosis *diagnosis, const Problem *problem)
+{
+    return blame(diagnosis, FINDING_INVALID_FORMAT, &problem->actor,
+                 say("%s %s.", say_actor(&problem->actor), problem->detail));
+}
+
+// A read that is out of bounds gives zero, and is the cause.
+Finding *describe_zero_divisor(Diagnosis *diagnosis, const Problem *problem)
+{
+    const GPtrArray *problems = diagnosis->trace->problems;
+    for (unsigned i = 0; i < problems->len; i++)
+        if (((const Problem *)problems->pdata[i])->kind == PROBLEM_POINTER)
+            return NULL;
+    return blame(diagnosis, FINDING_DIVISION_BY_ZERO, &problem->actor,
+                 say("%s divides an integer by zero, which gives no particular value.",
+                     say_actor(&problem->actor)));
+}
