@@ -20,6 +20,7 @@ typedef struct {
     Outcome *altered; // Under ALTER_RESULTS, once that has been run.
     bool is_open;     // It has passed, and no test has failed it.
     bool is_telling;  // It is open, and the solution's kernels have real work to do in it.
+    bool is_traced;   // It is telling, and is worth a run to trace its output to the device.
 } Evidence;
 
 typedef struct {
@@ -85,6 +86,23 @@ static void choose_telling_cases(const Inquiry *inquiry)
     }
 }
 
+// Kernels that give the solution's very results have done the work, so of such cases only the
+// largest is traced, to see that the results are used.
+static void choose_traced_cases(const Inquiry *inquiry)
+{
+    Evidence *largest = NULL;
+    EACH_CASE (evidence, inquiry) {
+        if (!evidence->is_telling)
+            continue;
+        evidence->is_traced = evidence->own.results != evidence->solution.results ||
+                              evidence->own.result_bytes != evidence->solution.result_bytes;
+        if (!largest || evidence->solution.steps >= largest->solution.steps)
+            largest = evidence;
+    }
+    if (largest)
+        largest->is_traced = true;
+}
+
 // The test of the run as a whole
 
 // A decoy kernel gives the same results whatever the answer is.
@@ -102,9 +120,13 @@ static bool is_decoy(const Inquiry *inquiry)
     return is_so;
 }
 
-// A small case may need no computing at all, so the last ones are tried first.
+// A small case may need no computing at all. So after those that have been run already, the last
+// ones are tried first.
 static bool find_dependence(const Inquiry *inquiry, bool *depends)
 {
+    EACH_CASE (evidence, inquiry)
+        *depends |=
+            evidence->altered && reference_has_changed(evidence->outcome, evidence->altered);
     for (Evidence *evidence = inquiry->end; !*depends && evidence-- > inquiry->cases;) {
         if (evidence->own.result_bytes == 0)
             continue;
@@ -270,7 +292,7 @@ static void clear_moved(char *owed, const Outcome *plain, const Outcome *altered
 static bool test_output(const Inquiry *inquiry, Evidence *evidence)
 {
     static const Alteration others[] = {ALTER_ALL, ALTER_TO_ZEROS, ALTER_TO_ONES};
-    if (!evidence->is_telling)
+    if (!evidence->is_telling || !evidence->is_traced)
         return true;
     if (!obtain_altered(inquiry, evidence))
         return false;
@@ -348,7 +370,7 @@ static bool prepare_altered(const Inquiry *inquiry)
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
     EACH_CASE (evidence, inquiry) {
         RunSetup setup = altered_setup(inquiry, evidence, ALTER_RESULTS);
-        if (evidence->is_telling) {
+        if (evidence->is_traced) {
             g_array_append_val(setups, setup);
             g_ptr_array_add(owners, evidence);
         }
@@ -364,6 +386,7 @@ static bool inquire(const Inquiry *inquiry)
     static bool (*const tests[])(const Inquiry *, Evidence *) = {
         test_exposure, test_skipping, test_input, test_output, test_remainder};
     choose_telling_cases(inquiry);
+    choose_traced_cases(inquiry);
     if (!prepare_altered(inquiry) || !test_whole_run(inquiry))
         return false;
     EACH_CASE (evidence, inquiry)
