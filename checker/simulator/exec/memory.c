@@ -100,12 +100,11 @@ static void note_features(Trace *trace, const Access *access)
 }
 
 // A library's atomic object may live anywhere.
-static bool is_in_wrong_space(const Warp *warp, const Op *op, const Access *access)
+static bool is_in_wrong_space(const Op *op, const Access *access)
 {
     MemoryKind kind = access->allocation->kind;
     return (kind == MEMORY_CONSTANT && access->flags & ACCESS_WRITES) ||
-           (kind == MEMORY_LOCAL && access->flags & ACCESS_ATOMIC &&
-            !(frame_headers(warp->frame, op) & HEADER_OTHER));
+           (kind == MEMORY_LOCAL && access->flags & ACCESS_ATOMIC && op->header != HEADER_OTHER);
 }
 
 // Returns false if the kernel must stop.
@@ -123,7 +122,7 @@ static bool perform(Warp *warp, const Op *op, Access *access, const Request *req
                         (uint64_t)access->size * access_run_length(access, lane));
     note_features(simulator->trace, access);
 
-    if (is_in_wrong_space(warp, op, access))
+    if (is_in_wrong_space(op, access))
         warp_report(warp, (Problem){.kind = PROBLEM_WRONG_SPACE,
                                     .actor = access_actor(access, first_lane(access->lanes)),
                                     .allocation = access->allocation});
