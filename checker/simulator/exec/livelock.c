@@ -4,8 +4,7 @@
 
 enum {
     FIRST_WINDOW_STEPS = 1 << 22,
-    WINDOW_SHARE = 8,       // A window lasts this part of the time before it.
-    STEPS_PER_COMPARE = 64, // Of a window, for each comparison of registers that it may make.
+    WINDOW_SHARE = 8, // A window lasts this part of the time before it.
     COMPANY_TURNS = 4,
     STEADY_ROUNDS = 8,
 };
@@ -23,11 +22,11 @@ typedef struct {
 // One warp's stay in one loop. Brent's algorithm finds the cycle.
 typedef struct {
     const Loop *loop;
+    const Op *branch;
     const Frame *frame;
     uint32_t saved_lanes;
     uint32_t circling;
     uint64_t rounds;
-    uint64_t compares;
     bool was_left;
     Actor circler;
     uint64_t saved[][LANES]; // For each register.
@@ -46,10 +45,9 @@ struct Watch {
     bool has_stored_values;
     uint64_t closes_at;
     unsigned company;
-    uint64_t turns;         // Since that last changed.
-    uint64_t compare_limit; // For each stay.
-    GHashTable *tracks;     // By warp.
-    GHashTable *touches;    // TOUCH_ flags, by allocation or by a frame's local memory.
+    uint64_t turns;      // Since that last changed.
+    GHashTable *tracks;  // By warp.
+    GHashTable *touches; // TOUCH_ flags, by allocation or by a frame's local memory.
     bool has_inputs;
 };
 
@@ -126,24 +124,34 @@ static void leave(Stay *stay, uint32_t lanes)
     stay->rounds = stay->saved_lanes ? stay->rounds : 0;
 }
 
+static uint64_t read_register(const Warp *warp, const Loop *loop, unsigned index, uint32_t lane)
+{
+    PtxType type = ((const PtxSymbol *)loop->slice->registers->pdata[index])->type;
+    return low_bits(warp_get(warp, g_array_index(loop->registers, Value, index), lane),
+                    MAX(8 * ptx_type_bytes(type), 1));
+}
+
+static bool is_as_saved(const Warp *warp, const Stay *stay, uint32_t lane)
+{
+    for (unsigned i = 0; i < stay->loop->registers->len; i++)
+        if (read_register(warp, stay->loop, i, lane) != stay->saved[i][lane])
+            return false;
+    return true;
+}
+
+// The lanes after one that is getting on can wait until it has left the loop.
 static void compare_registers(const Warp *warp, Stay *stay, uint32_t lanes)
 {
-    const GArray *registers = stay->loop->registers;
-    stay->rounds++;
-    uint32_t same = lanes & stay->saved_lanes;
-    uint32_t saving = stay->rounds & (stay->rounds - 1) ? lanes & ~stay->saved_lanes : lanes;
-    for (unsigned i = 0; i < registers->len && (same | saving); i++) {
-        PtxType type = ((const PtxSymbol *)stay->loop->slice->registers->pdata[i])->type;
-        unsigned bits = MAX(8 * ptx_type_bytes(type), 1);
-        EACH_LANE (lane, same | saving) {
-            uint64_t value =
-                low_bits(warp_get(warp, g_array_index(registers, Value, i), lane), bits);
-            same &= ~((uint32_t)(value != stay->saved[i][lane]) << lane);
-            stay->saved[i][lane] = saving >> lane & 1 ? value : stay->saved[i][lane];
-        }
+    EACH_LANE (lane, lanes & stay->saved_lanes & ~stay->circling) {
+        if (!is_as_saved(warp, stay, lane))
+            break;
+        stay->circling |= 1U << lane;
     }
+    stay->rounds++;
+    EACH_LANE (lane, stay->rounds & (stay->rounds - 1) ? lanes & ~stay->saved_lanes : lanes)
+        for (unsigned i = 0; i < stay->loop->registers->len; i++)
+            stay->saved[i][lane] = read_register(warp, stay->loop, i, lane);
     stay->saved_lanes |= lanes;
-    stay->circling |= same;
 }
 
 // Either end of a loop may have the line of its `for` or `while`, which comes first.
@@ -172,19 +180,19 @@ void livelock_observe_branch(Warp *warp, const Op *op, uint32_t lanes)
             continue;
         if (!holds(other->loop, op) || !holds(other->loop, target))
             leave(other, lanes);
-        else if (other->loop == find_loop(core, frame->routine, op))
+        else if (other->branch == op)
             stay = other;
     }
     if (!stay) {
         const Loop *loop = find_loop(core, frame->routine, op);
         stay = g_malloc0(sizeof *stay + loop->registers->len * sizeof *stay->saved);
         stay->loop = loop;
+        stay->branch = op;
         stay->frame = frame;
         watch->has_inputs |= loop->slice->has_inputs;
         g_ptr_array_add(track->stays, stay);
     }
-    if (stay->loop->is_opaque || !(lanes & ~stay->circling) ||
-        stay->compares++ >= watch->compare_limit)
+    if (stay->loop->is_opaque || !(lanes & ~stay->circling))
         return;
     compare_registers(warp, stay, lanes);
     if (!stay->circling || core->progress == PROGRESS_NONE)
@@ -309,7 +317,6 @@ static void open_window(Core *core)
     core->watch = g_new(Watch, 1);
     *core->watch = (Watch){.has_stored_values = core->window_count++ % 2,
                            .closes_at = core->steps + length,
-                           .compare_limit = length / STEPS_PER_COMPARE,
                            .tracks = g_hash_table_new_full(NULL, NULL, NULL, track_free),
                            .touches = g_hash_table_new(NULL, NULL)};
 }
