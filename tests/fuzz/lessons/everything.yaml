@@ -27,3 +27,4 @@ costs: {leak: 1}
 starts_with: wrong-output
 alternatives: [{name: a, from: solution, replace: {main: niam}}]
 wrong_fixes: [{name: b, file: sum.solution.cu, fails_with: leak, score: 1}]
+equivalent: [{code: "a < b", becomes: ["a <= b", ""], reason: r}]
