@@ -7,11 +7,16 @@ __device__ void count(int *counter) { atomicAdd(counter, 1); } // finds: wrong-m
 
 __global__ void add(int *out)
 {
-    int own = 1;
-    count(&own);
     cuda::atomic<int, cuda::thread_scope_block> other(1);
     other.fetch_add(2);
-    *out = own + other.load();
+    *out = other.load();
+}
+
+__global__ void add_plainly(int *out)
+{
+    int own = 1;
+    count(&own);
+    *out = own;
 }
 
 int main(void)
@@ -20,6 +25,8 @@ int main(void)
     cudaMalloc(&d_out, sizeof out);
     add<<<1, 1>>>(d_out);
     cudaMemcpy(&out, d_out, sizeof out, cudaMemcpyDeviceToHost);
-    printf("%d\n", out); // prints: 5
+    printf("%d\n", out); // prints: 3
+    add_plainly<<<1, 1>>>(d_out);
+    puts(cudaGetErrorName(cudaDeviceSynchronize())); // prints: cudaErrorLaunchFailure
     cudaFree(d_out);
 }

@@ -103,7 +103,8 @@ static void note_features(Trace *trace, const Access *access)
 static bool is_in_wrong_space(const Op *op, const Access *access)
 {
     MemoryKind kind = access->allocation->kind;
-    return (kind == MEMORY_CONSTANT && access->flags & ACCESS_WRITES) ||
+    return ((kind == MEMORY_CONSTANT || access->allocation->is_read_only) &&
+            access->flags & ACCESS_WRITES) ||
            (kind == MEMORY_LOCAL && access->flags & ACCESS_ATOMIC && op->header != HEADER_OTHER);
 }
 
@@ -122,10 +123,15 @@ static bool perform(Warp *warp, const Op *op, Access *access, const Request *req
                         (uint64_t)access->size * access_run_length(access, lane));
     note_features(simulator->trace, access);
 
-    if (is_in_wrong_space(op, access))
+    if (is_in_wrong_space(op, access)) {
         warp_report(warp, (Problem){.kind = PROBLEM_WRONG_SPACE,
                                     .actor = access_actor(access, first_lane(access->lanes)),
                                     .allocation = access->allocation});
+        if (kind != MEMORY_CONSTANT) { // A GPU lets only that pass.
+            warp_fault(warp, kind == MEMORY_LOCAL ? STATUS_LAUNCH_FAILURE : STATUS_ILLEGAL_ADDRESS);
+            return false;
+        }
+    }
     if (kind == MEMORY_DYNAMIC_SHARED && (op->alias || access->storage->aliases))
         aliases_observe(simulator->trace, access, op->alias, op->text);
     unwritten_observe(simulator->trace, access);
