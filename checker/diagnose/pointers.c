@@ -320,9 +320,9 @@ enum { HEAP_HEADER_BYTES = 16 };
 // The host's allocator, in a frame that has no name, updates the header that it expects to find.
 bool faults_in_free(Diagnosis *diagnosis, const Problem *problem)
 {
-    return problem->actor.is_write &&
-           *sources_excerpt(diagnosis->sources, actor_line(diagnosis, &problem->actor),
-                            "\\b(?:free\\s*\\(\\s*[\\w.>-]+\\s*\\)|delete\\b)") &&
+    const char *call = sources_excerpt(diagnosis->sources, actor_line(diagnosis, &problem->actor),
+                                       "\\b(?:free\\s*\\(|delete\\b)");
+    return problem->actor.is_write && call[strspn(call, " \n")] &&
            problem->address + HEAP_HEADER_BYTES == problem->allocation->base;
 }
 

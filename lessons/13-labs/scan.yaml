@@ -14,7 +14,8 @@ text: |
   add to each part the total of all the parts before it.
 
   **Your task:** complete the kernel and `run_scan`, adding kernels as you need, so that the GPU
-  fills `d_out`. Free any device memory that you allocate: a leak costs 2 points.
+  fills `d_out`, and does all three phases itself. Free any device memory that you allocate: a leak
+  costs 2 points.
 
   **Points:** right answers earn 3 for up to 256 days, and 4 for longer logs. Once they are all
   right, a parallel design earns 3 more: on 10,000 values, make at most about 50 requests to global
@@ -118,7 +119,7 @@ wrong_fixes:
         "int h[40]; cudaMemcpy(h, d_totals, blocks * sizeof(int), cudaMemcpyDeviceToHost);
         for (int b = 1; b < blocks; b++) h[b] += h[b - 1];
         cudaMemcpy(d_offsets, h, blocks * sizeof(int), cudaMemcpyHostToDevice);"
-    score: 7
+    fails_with: not-computed-on-device
 alternatives:
   - name: blocks of 32
     from: solution
