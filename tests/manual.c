@@ -17,7 +17,7 @@ static GStrv find_all(const char *pattern, const char *text)
 
 static const char *all_pages(void)
 {
-    g_autoptr(Result) pages = COMMAND(NULL, "sh", "-c", "cat README.md docs/*.md");
+    g_autoptr(Result) pages = COMMAND(NULL, "sh", "-c", "cat README.md CHANGELOG.md docs/*.md");
     return g_intern_string(pages->out);
 }
 
@@ -82,7 +82,8 @@ static void test_links_lead_somewhere(void)
     g_assert_cmpuint(g_strv_length(links), >, 0);
     for (char **link = links; *link; link++) {
         g_auto(GStrv) parts = g_strsplit(*link, "#", 2);
-        const char *page = read_text(text_of("docs/%s", parts[0]));
+        const char *page = read_text(
+            g_str_equal(parts[0], "CHANGELOG.md") ? parts[0] : text_of("docs/%s", parts[0]));
         if (parts[1] &&
             !g_regex_match_simple(text_of("^#+ `?%s`?$", g_strdelimit(parts[1], "-", '.')),
                                   replace_text(text_of("%s,", page), ",", ""),

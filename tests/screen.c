@@ -17,7 +17,7 @@ static const char *solution(void)
 static void test_first_start_to_next_lesson(void)
 {
     tmux_start("cufix --backend sim", 80, 24);
-    const char *screen = tmux_await("✗ fail  5 of 5 cases fail.");
+    const char *screen = tmux_await("✗ fail  6 of 6 cases fail.");
     assert_contains(screen, "cufix  Warm-up 1/");
     assert_contains(screen, "simulator\n [Lesson]");
     assert_contains(screen,

@@ -82,7 +82,7 @@ static uint64_t answer_call(Device *device)
         return result;
     // A call may fail through no misuse, as when memory runs out. That is wrong only if ignored.
     if (!device->problem && status != device->sticky && status != STATUS_UNLOADING &&
-        !device->trace->gpu_trouble)
+        !device->trace->gpu_trouble && !device->trace->refusal)
         device_report(device, (Problem){.kind = PROBLEM_FAILED_CALL, .status = status});
     *last_error(device) = (LastError){status, device->problem};
     return result;

@@ -73,16 +73,20 @@ Build *answers_new_build(const Machine *machine, const Lesson *lesson, const cha
     return g_steal_pointer(&build);
 }
 
+// A lesson that states all its answers, and has no budget, can do without one that works.
+static bool needs_solution(const Lesson *lesson)
+{
+    bool is_so = !lesson->is_recorded && lesson_has_check(lesson, CHECK_BUDGET);
+    for (unsigned i = 0; i < lesson->cases->len; i++)
+        is_so |= !((const Case *)lesson->cases->pdata[i])->expected;
+    return is_so;
+}
+
 bool answers_start(Machine *machine, const Lesson *lesson, Build **solution, GError **error)
 {
-    // A lesson that states all its answers can do without a solution, unless it has a budget.
-    bool is_needed = !lesson->is_recorded &&
-                     (lesson_has_check(lesson, CHECK_BUDGET) ||
-                      (lesson_needs_device(lesson) &&
-                       g_file_test(lesson->exercise->solution_path, G_FILE_TEST_EXISTS)));
-    for (unsigned i = 0; i < lesson->cases->len; i++)
-        is_needed |= !((const Case *)lesson->cases->pdata[i])->expected;
-
+    bool is_needed = needs_solution(lesson) ||
+                     (!lesson->is_recorded && lesson_needs_device(lesson) &&
+                      g_file_test(lesson->exercise->solution_path, G_FILE_TEST_EXISTS));
     g_autoptr(GPtrArray) attempt =
         is_needed ? attempt_read_solution(lesson->exercise, error) : NULL;
     if (!attempt)
@@ -163,7 +167,7 @@ GPtrArray *answers_collect(Machine *machine, const Lesson *lesson, Build *soluti
 {
     if (solution && !build_finish(solution, error))
         return NULL;
-    if (solution && !solution->is_built) {
+    if (solution && !solution->is_built && needs_solution(lesson)) {
         const Finding *finding = solution->findings->pdata[0];
         fail(error, "The lesson is at fault: %s does not compile: line %d: %s",
              lesson->exercise->solution_path, finding->line, finding->message);
@@ -179,7 +183,7 @@ GPtrArray *answers_collect(Machine *machine, const Lesson *lesson, Build *soluti
                                                   : NULL);
     }
     const Gpu *gpu = machine->gpu;
-    if (solution && !run_solution(machine, lesson, solution, answers, error))
+    if (solution && solution->is_built && !run_solution(machine, lesson, solution, answers, error))
         return NULL;
     return gpu && !machine->gpu ? answers_collect(machine, lesson, solution, error)
                                 : g_steal_pointer(&answers);

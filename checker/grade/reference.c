@@ -86,6 +86,7 @@ void reference_keep(const Build *solution, const Case *test, const char *kind, c
 json_t *reference_collect(const Lesson *lesson, const Build *solution, ReferenceKind kind,
                           GError **error)
 {
+    solution = solution && solution->is_built ? solution : NULL;
     g_autoptr(json_t) all = json_array();
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (unsigned i = 0; i < lesson->cases->len; i++) {
