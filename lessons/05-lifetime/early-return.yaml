@@ -54,7 +54,7 @@ wrong_fixes:
     fails_with: use-after-free
   - name: drop the early return, and divide by zero
     replace: {"if (total == 0)\n        return 0;": ""}
-    fails_with: wrong-output
+    fails_with: division-by-zero
 alternatives:
   - name: let the kernel deal with no votes
     replace: {"if (total == 0)\n        return 0;": "", "/ total;": "/ (total > 0 ? total : 1);"}
