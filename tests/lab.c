@@ -84,7 +84,8 @@ static void test_another_cluster(void)
     g_autofree char *mock = files_resolve("tests/support/far-cluster");
     hand_in("in/a/sum.cu", work(SUM_RIGHT));
     hand_in("in/b/sum.cu", work(SUM_SHORT));
-    must(text_of("mkdir bin; for name in sbatch squeue scancel; do ln -s %s bin/$name; done", mock));
+    must(
+        text_of("mkdir bin; for name in sbatch squeue scancel; do ln -s %s bin/$name; done", mock));
     const char *grade = "SQUEUE_PARTITION=other PATH=$PWD/bin:$PATH cufix grade in sum --course "
                         "$COURSE --backend sim --json --slurm --sbatch=--clusters=near,far";
     g_autoptr(Result) result = shell(grade);

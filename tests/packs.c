@@ -55,7 +55,7 @@ static void test_bytes_are_recorded(void)
     assert_contains(must("unzip -p pack.zip"), "\"base64\": \"AP9h\"");
 }
 
-#define COPY_BYTES                                                                              \
+#define COPY_BYTES                                                                            \
     "#include <stdio.h>\nint main() { FILE *f = fopen(\"in.bin\", \"rb\"); for (int c; (c = " \
     "fgetc(f)) != EOF || (c = getchar()) != EOF;) putchar(c); }\n"
 

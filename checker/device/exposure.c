@@ -110,21 +110,27 @@ static View *find_view(Device *device, const Allocation *allocation)
     return g_hash_table_lookup(views, key);
 }
 
-void exposure_before_work(Device *device, Allocation *allocation)
+// Before work, a word that the host has changed is its own from then on. After it, one that the
+// device has changed is scrambled from then on.
+static void switch_view(Device *device, Allocation *allocation, bool is_for_host)
 {
-    if (!is_scrambling(device) || !is_exposed(device, allocation))
-        return;
     View *view = find_view(device, allocation);
     uint8_t *bytes = allocation->storage->bytes;
     storage_prepare(allocation->storage, 0, allocation->size);
     for (uint64_t at = 0; at < allocation->size; at += WORD) {
         uint64_t length = MIN(WORD, allocation->size - at);
-        bool *is_scrambled = &view->is_scrambled[at / WORD];
-        *is_scrambled &= memcmp(bytes + at, view->before + at, length) == 0;
-        if (*is_scrambled)
+        if (memcmp(bytes + at, view->before + at, length) != 0)
+            view->is_scrambled[at / WORD] = is_for_host;
+        if (view->is_scrambled[at / WORD])
             scramble(bytes + at, length);
     }
     memcpy(view->before, bytes, allocation->size);
+}
+
+void exposure_before_work(Device *device, Allocation *allocation)
+{
+    if (is_scrambling(device) && is_exposed(device, allocation))
+        switch_view(device, allocation, false);
 }
 
 void exposure_after_work(Device *device, Allocation *allocation, bool may_have_written)
@@ -133,16 +139,6 @@ void exposure_after_work(Device *device, Allocation *allocation, bool may_have_w
         return;
     if (may_have_written)
         note_exposure(device->trace, allocation->allocated);
-    if (!is_scrambling(device))
-        return;
-    View *view = find_view(device, allocation);
-    uint8_t *bytes = allocation->storage->bytes;
-    for (uint64_t at = 0; at < allocation->size; at += WORD) {
-        uint64_t length = MIN(WORD, allocation->size - at);
-        bool *is_scrambled = &view->is_scrambled[at / WORD];
-        *is_scrambled |= memcmp(bytes + at, view->before + at, length) != 0;
-        if (*is_scrambled)
-            scramble(bytes + at, length);
-    }
-    memcpy(view->before, bytes, allocation->size);
+    if (is_scrambling(device))
+        switch_view(device, allocation, true);
 }
