@@ -23,12 +23,12 @@ RunSetup answers_setup(const Build *build, const Case *test)
                       .fill = {UNSET_BYTE, 0}};
 }
 
-// Whether a text may have a lambda, or use a C++ library. A `[` that is not plainly a subscript
-// counts as a lambda's.
+// Whether a text may have a lambda for the device: a `]` and then `__device__`, or a macro or a
+// comment that could hide it. Or it asks whether such lambdas are allowed.
 static bool may_need_lambdas(const char *text)
 {
-    return g_regex_match_simple("(?<![\\w\\])])\\[|return\\[|\\[[=&]|\\]\\s*__|LAMBDA|lambda_|"
-                                "\\b(?:std|nvstd|thrust|cub)\\b|\\bcuda\\s*[:/]",
+    return g_regex_match_simple("\\](?:[\\s\\\\]|/\\*.*?\\*/|//.*\\n)*(?:__|[A-Za-z]\\w*\\s*[({])|"
+                                "EXTENDED_LAMBDA|_extended_\\w*lambda|nvfunctional",
                                 text ? text : "", G_REGEX_RAW, 0);
 }
 

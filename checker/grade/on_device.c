@@ -291,7 +291,8 @@ static void clear_moved(char *owed, const Outcome *plain, const Outcome *altered
 // What the solution prints from its kernels' results must change when the device's data does.
 static bool test_output(const Inquiry *inquiry, Evidence *evidence)
 {
-    static const Alteration others[] = {ALTER_ALL, ALTER_TO_ZEROS, ALTER_TO_ONES};
+    static const Alteration others[] = {ALTER_ALL, ALTER_TO_ZEROS, ALTER_TO_ONES, ALTER_TO_LARGE,
+                                        ALTER_TO_NEGATIVE};
     if (!evidence->is_telling || !evidence->is_traced)
         return true;
     if (!obtain_altered(inquiry, evidence))

@@ -129,8 +129,12 @@ void simulator_deliver(Simulator *simulator, uint8_t *bytes, const uint8_t *stat
 {
     note_results(simulator, bytes, state, size);
     Alteration alteration = simulator->settings.alteration;
-    if (alteration == ALTER_TO_ZEROS || alteration == ALTER_TO_ONES)
-        memset(bytes, alteration == ALTER_TO_ONES, size);
+    static const uint8_t constants[] = {[ALTER_TO_ZEROS] = 0,
+                                        [ALTER_TO_ONES] = 1,
+                                        [ALTER_TO_LARGE] = 0x4b,
+                                        [ALTER_TO_NEGATIVE] = 0xcb};
+    if (alteration >= ALTER_TO_ZEROS && alteration <= ALTER_TO_NEGATIVE)
+        memset(bytes, constants[alteration], size);
     for (uint64_t i = 0; (alteration == ALTER_RESULTS || alteration == ALTER_ALL) && i < size; i++)
         bytes[i] ^= alteration == ALTER_ALL || !state || state[i] == BYTE_COMPUTED;
 }

@@ -46,6 +46,8 @@ typedef enum {
     ALTER_ALL,     // The same for every byte.
     ALTER_TO_ZEROS,
     ALTER_TO_ONES,
+    ALTER_TO_LARGE, // A byte that makes a large number of any type, a float too.
+    ALTER_TO_NEGATIVE,
     // Scrambles what the learner's host code sees, and unscrambles what it hands back untouched.
     ALTER_LEARNERS_VIEW,
 } Alteration;

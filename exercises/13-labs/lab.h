@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 // The functions that you write, one in each lab. Names that start with d_ point to device memory.
+// That data stays there: your host code may read a number between launches, but not work on more.
 void run_vector_add(const float *a, const float *b, float *sum, int n);
 void run_blur(const unsigned char *d_in, unsigned char *d_out, int width, int height, int radius);
 void run_transpose(const int *d_in, int *d_out, int rows, int columns);

@@ -5,7 +5,9 @@ enum { ON_PURPOSE = 1 }; // Among the writers, in the place of alias zero.
 typedef struct {
     uint8_t last;    // The alias of the latest write.
     uint8_t writers; // A bit for each alias that has written.
-    Place place;     // Of the latest write.
+    uint8_t fillers; // The same, for more than zeros.
+    uint8_t size;    // Of the latest write, as is the place.
+    Place place;
 } Cell;
 
 struct Aliases {
@@ -32,20 +34,26 @@ void aliases_observe(Trace *trace, const Access *access, unsigned alias, const c
         storage->aliases = g_malloc0(sizeof(Aliases) + storage->size * sizeof(Cell));
     storage->aliases->names[alias] = name;
     bool is_reported = false;
+    uint8_t bit = alias ? (uint8_t)(1 << alias) : 0;
     EACH_LANE (lane, access->lanes) {
         Cell *first = &storage->aliases->cells[access->offset[lane]];
+        bool is_zero = true;
+        for (uint32_t i = 0; i < access->size; i++)
+            is_zero &= storage->bytes[access->offset[lane] + i] == 0;
         for (Cell *cell = first; cell < first + access->size; cell++) {
             bool is_foreign =
                 access->flags & ACCESS_READS && alias && cell->last && cell->last != alias;
-            if (is_foreign && !(cell->writers >> alias & 1))
+            if (is_foreign &&
+                !((cell->size == access->size ? cell->writers : cell->fillers) >> alias & 1))
                 cell->writers |= ON_PURPOSE;
             if (is_foreign && !(cell->writers & ON_PURPOSE) && !is_reported) {
                 report(trace, access, lane, alias, cell);
                 is_reported = true;
             }
             if (access->flags & ACCESS_WRITES)
-                *cell = (Cell){(uint8_t)alias, cell->writers | (alias ? 1 << alias : 0),
-                               access->actor.place};
+                *cell =
+                    (Cell){(uint8_t)alias, cell->writers | bit, cell->fillers | (is_zero ? 0 : bit),
+                           (uint8_t)access->size, access->actor.place};
         }
     }
 }

@@ -40,12 +40,17 @@ static Flow stop_kernel(Warp *warp, const Op *op, uint32_t lanes, const char *wh
     return warp_fault(warp, status);
 }
 
+static const Routine *kernel_routine(const Warp *warp)
+{
+    return warp->block->grid->launch->kernel->code;
+}
+
 // The driver gives a kernel the stack that it needs, unless recursion hides how much that is.
 // Returns what the call would need, if that is too much. Calls beside the recursion are passed
 // over, since an optimised build has few of them.
 static uint64_t find_overflow(const Warp *warp, const Routine *callee)
 {
-    if (!((const Routine *)warp->block->grid->launch->kernel->code)->has_unknown_stack)
+    if (!kernel_routine(warp)->has_unknown_stack)
         return 0;
     uint64_t limit = warp_simulator(warp)->stack_limit;
     uint64_t needed = callee->stack_bytes;
@@ -66,11 +71,14 @@ static Flow enter(Warp *warp, const Op *op, Routine *callee, uint32_t lanes)
                            ptx_source_name(function->symbol->name));
     uint64_t needed = find_overflow(warp, callee);
     if (needed) {
-        g_autofree char *why =
-            g_strdup_printf("runs out of stack %d calls deep: it needs %" G_GUINT64_FORMAT
-                            " bytes, and has %" G_GUINT64_FORMAT
-                            ". `cudaDeviceSetLimit(cudaLimitStackSize, bytes)` gives threads more",
-                            caller->depth + 1, needed, warp_simulator(warp)->stack_limit);
+        uint32_t own = kernel_routine(warp)->stack_bytes;
+        g_autofree char *share = g_strdup_printf(" (%u for the kernel's own variables)", own);
+        g_autofree char *why = g_strdup_printf(
+            "runs out of stack %d calls deep: a debug build needs %" G_GUINT64_FORMAT
+            " bytes%s, and has %" G_GUINT64_FORMAT
+            ". `cudaDeviceSetLimit(cudaLimitStackSize, bytes)` gives threads more",
+            caller->depth + 1, needed, own * UINT64_C(4) > needed ? share : "",
+            warp_simulator(warp)->stack_limit);
         return stop_kernel(warp, op, lanes, g_intern_string(why), STATUS_ILLEGAL_ADDRESS);
     }
     if (caller->depth >= MAX_CALL_DEPTH)

@@ -132,13 +132,13 @@ static bool perform(Warp *warp, const Op *op, Access *access, const Request *req
             return false;
         }
     }
-    if (kind == MEMORY_DYNAMIC_SHARED && (op->alias || access->storage->aliases))
-        aliases_observe(simulator->trace, access, op->alias, op->text);
     unwritten_observe(simulator->trace, access);
     access->changed = 0;
     request->move(warp, op, access, request->data);
     if (!is_read_only)
         race_observe(&core->race, access);
+    if (kind == MEMORY_DYNAMIC_SHARED && (op->alias || access->storage->aliases))
+        aliases_observe(simulator->trace, access, op->alias, op->text);
     traffic_observe(&core->traffic, access);
     if (simulator->counters) {
         counters_observe(simulator->counters, access);

@@ -33,7 +33,7 @@ static const PtxSymbol *origin_of(const PtxSymbol **origins, const PtxSymbol *sy
 }
 
 // Says whether it has learnt anything.
-static bool follow(const PtxSymbol **origins, const PtxInstruction *instruction)
+static bool follow(const PtxSymbol **origins, const PtxInstruction *instruction, PtxLocation start)
 {
     static const char *const carriers[] = {"mov", "cvta", "cvt", "add", "sub", "mad", "selp", NULL};
     const PtxSymbol *target = instruction->count > 1 ? instruction->operands->symbol : NULL;
@@ -44,6 +44,10 @@ static bool follow(const PtxSymbol **origins, const PtxInstruction *instruction)
     const PtxSymbol *before = *origin;
     for (unsigned i = 1; i < instruction->count; i++) {
         const PtxSymbol *source = origin_of(origins, instruction->operands[i].symbol);
+        // A function that has been inlined from further up has its own name for the memory.
+        if (source == instruction->operands[i].symbol && source &&
+            (instruction->at->file != start.file || instruction->at->line < start.line))
+            source = &several;
         if (source)
             *origin = !*origin || *origin == source ? source : &several;
     }
@@ -56,10 +60,11 @@ const PtxSymbol **arrays_trace(const PtxFunction *function)
     if (!first || !find_other(function, first))
         return NULL;
     const PtxSymbol **origins = g_new0(const PtxSymbol *, function->locals->len + 1);
+    PtxLocation start = g_array_index(function->body, PtxInstruction, 0).at[0];
     for (bool has_learnt = true; has_learnt;) {
         has_learnt = false;
         for (unsigned i = 0; i < function->body->len; i++)
-            has_learnt |= follow(origins, &g_array_index(function->body, PtxInstruction, i));
+            has_learnt |= follow(origins, &g_array_index(function->body, PtxInstruction, i), start);
     }
     return origins;
 }
