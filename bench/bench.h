@@ -1,6 +1,7 @@
 // `make bench` prints each row of docs/performance.md, with what it is measured beside.
 #pragma once
 
+#include "checker/course/lesson.h"
 #include "tests/support/support.h"
 
 enum { ROUNDS = 3, QUICK_ROUNDS = 9 };
@@ -16,6 +17,9 @@ void time_command(GArray *times, int status, const char *const *command);
 const char *cufix_path(void);
 // A copy of a text that no cache has seen.
 const char *edited(const char *text);
+// A lesson's first flag that its solution needs, or NULL. None needs --extended-lambda, which would
+// only slow plain nvcc.
+const char *plain_flag(const Lesson *lesson);
 
 void bench_check(void);
 void bench_tutorial(void);

@@ -53,8 +53,8 @@ static void add_compile(GString *lines, const Course *course, const Exercise *ex
 {
     g_autoptr(Lesson) lesson = lesson_load(course, exercise, LESSON_TO_READ, 0, NULL);
     g_autofree char *folder = g_path_get_dirname(exercise->exercise_path);
-    g_autofree char *flags = g_strjoinv(" ", lesson->flags);
-    g_string_append_printf(lines, "%s -I %s %s", flags, folder, path);
+    const char *flags = plain_flag(lesson);
+    g_string_append_printf(lines, "%s -I %s %s", flags ? flags : "", folder, path);
     for (char **name = lesson->provided; *name; name++)
         if (g_str_has_suffix(*name, ".cu"))
             g_string_append_printf(lines, " %s/%s", folder, *name);

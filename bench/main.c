@@ -42,6 +42,11 @@ const char *edited(const char *text)
     return text_of("%s// %u\n", text, count++);
 }
 
+const char *plain_flag(const Lesson *lesson)
+{
+    return g_strcmp0(*lesson->flags, "--extended-lambda") == 0 ? NULL : *lesson->flags;
+}
+
 int main(int count, char **words)
 {
     static const struct {

@@ -17,7 +17,7 @@ static void bench_lab(const Course *course, const char *id)
     for (int round = 0; round < QUICK_ROUNDS; round++) {
         write_text(scratch_path("a.cu"), edited(read_text(exercise->solution_path)));
         TIME(changed, 0, cufix_path(), "check", id, "--backend", "sim", "--file", "a.cu");
-        TIME(plain, 0, "nvcc", "-c", "-I", folder, "a.cu", *lesson->flags);
+        TIME(plain, 0, "nvcc", "-c", "-I", folder, "a.cu", plain_flag(lesson));
     }
     printf("check, the lab %-18s %6.0f ms  %.1fx faster than nvcc -c on the learner's file\n", id,
            median(changed), median(plain) / median(changed));

@@ -119,6 +119,7 @@ static json_t *follow_run(const RunSetup *setup)
 {
     Trace *trace = trace_new();
     trace->watches_host_heap = setup->watches_host_heap;
+    trace->provenance.follows_input = setup->provided != NULL;
     trace->counts_migrations = setup->counts_migrations;
     Host host = {.socket = LINK_FD};
     SimulatorSettings settings = {setup->fill,

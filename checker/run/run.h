@@ -29,7 +29,7 @@ typedef struct {
     bool forgives_leaks;   // They are warnings.
     Fill fill;
     Alteration alteration;
-    const char *const *provided; // The names of the files that are not the learner's, or NULL.
+    const char *const *provided; // The names of a lesson's provided files. NULL for any other run.
     bool counts_migrations;
     Injection injection;
     bool is_backwards;

@@ -119,8 +119,8 @@ static void note_results(Simulator *simulator, const uint8_t *bytes, const uint8
         if (++provenance->result_bytes == FIRST_BYTES)
             provenance->first_results = provenance->results;
     }
-    if (end - start >= MIN_COPIED_BYTES && provenance->copied_bytes == before &&
-        before < MAX_SOUGHT_BYTES &&
+    if (provenance->follows_input && end - start >= MIN_COPIED_BYTES &&
+        provenance->copied_bytes == before && before < MAX_SOUGHT_BYTES &&
         origin_was_sent(&simulator->origin, bytes + start, end - start))
         provenance->copied_bytes += provenance->result_bytes - before;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // X(name): the numbers, which keep these names in JSON.
@@ -33,6 +34,7 @@ typedef struct {
     // How often each byte occurs in the data that the host sent and kernels read, whatever its
     // order and the width of its integers. Pointers, 0 and 0xff are left out.
     uint32_t input[BYTE_VALUES];
+    bool follows_input; // `input`, `sent` and `copied_bytes` cost time, so only lessons have them.
 } Provenance;
 
 json_t *provenance_to_json(const Provenance *provenance);

@@ -21,9 +21,11 @@ void origin_note_sent(Origin *origin, Allocation *to, const void *bytes, size_t 
         return;
     }
     Piece piece = {g_bytes_new(bytes, size), to->base};
-    origin->provenance->sent = digest_add(origin->provenance->sent, g_bytes_hash(piece.bytes));
     origin->sent_size += size;
     g_array_append_val(origin->sent, piece);
+    if (!origin->provenance->follows_input)
+        return;
+    origin->provenance->sent = digest_add(origin->provenance->sent, g_bytes_hash(piece.bytes));
     to->has_unread_input = true;
 }
 
