@@ -94,6 +94,8 @@ static const Excess excesses[] = {
     {"steps", "for (int i = 0; i < 1000; i++) {}",
      "k<<<1 << 30, 1024>>>(1); cudaDeviceSynchronize();", 1, 600, 2,
      "more work than the simulator can in 1 second"},
+    {"calls", "", "void *p; for (int i = 0; i < 4100000; i++) cudaMalloc(&p, 4), cudaFree(p);", 1,
+     600, 2, "in 1 second"},
     {"stack", "descend(n);", "k<<<1, 1024>>>(1); cudaDeviceSynchronize();", 30, 600, 1,
      "[stack-overflow]"},
     {"call-depth", "descend(n);",
