@@ -19,7 +19,7 @@ struct Exposure {
     uint64_t launches;   // At the latest copy to the host.
     uint64_t seen_bytes; // Since that launch.
     GPtrArray *shown;    // GBytes: the scrambled copies.
-    GHashTable *views;   // By the serial number of the call that made the allocation.
+    GHashTable *views;   // By the serial number of the allocating call, or a variable's address.
 };
 
 static Exposure *obtain(Device *device)
@@ -101,7 +101,8 @@ static bool is_exposed(const Device *device, const Allocation *allocation)
 static View *find_view(Device *device, const Allocation *allocation)
 {
     GHashTable *views = obtain(device)->views;
-    void *key = GSIZE_TO_POINTER(allocation->allocated->serial);
+    void *key =
+        GSIZE_TO_POINTER(allocation->allocated ? allocation->allocated->serial : allocation->base);
     if (!g_hash_table_contains(views, key))
         g_hash_table_insert(views, key,
                             g_memdup2(&(View){g_malloc0(allocation->size),
