@@ -220,7 +220,8 @@ static int find_in_frame(Diagnosis *diagnosis, const Site *site, unsigned depth,
 SourceLine loops_find_endless(Diagnosis *diagnosis, const Site *site, bool may_grow)
 {
     const GArray *lines = debug_lines(diagnosis->debug, site);
-    for (unsigned depth = 0; depth < lines->len && loops_are_undisturbed(diagnosis); depth++) {
+    bool is_undisturbed = lines->len > 0 && loops_are_undisturbed(diagnosis);
+    for (unsigned depth = 0; is_undisturbed && depth < lines->len; depth++) {
         SourceLine at = g_array_index(lines, SourceLine, depth);
         at.line = find_in_frame(diagnosis, site, depth, at, may_grow);
         if (at.line)

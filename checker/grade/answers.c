@@ -23,29 +23,27 @@ RunSetup answers_setup(const Build *build, const Case *test)
                       .fill = {UNSET_BYTE, 0}};
 }
 
-// Whether a text may have a lambda for the device: a `]` and then `__device__`, or a macro or a
-// comment that could hide it. Or it asks whether such lambdas are allowed.
-static bool may_need_lambdas(const char *text)
-{
-    return g_regex_match_simple("\\](?:[\\s\\\\]|/\\*.*?\\*/|//.*\\n)*(?:__|[A-Za-z]\\w*\\s*[({])|"
-                                "EXTENDED_LAMBDA|_extended_\\w*lambda|nvfunctional",
-                                text ? text : "", G_REGEX_RAW, 0);
-}
+// A sign of a lambda for the device: a `]` and then `__device__`, or a macro or a comment that
+// could hide it; or a test of whether such lambdas are allowed.
+static const char lambda_pattern[] =
+    "\\](?:[\\s\\\\]|/\\*.*?\\*/|//.*\\n)*(?:__|[A-Za-z]\\w*\\s*[({])|"
+    "EXTENDED_LAMBDA|_extended_\\w*lambda|nvfunctional";
 
 // --extended-lambda makes cuda_runtime.h include <functional>, which more than doubles the time to
 // compile. So it is left out where it can make no difference.
 static bool is_idle_flag(const Build *build, const Lesson *lesson, const char *flag)
 {
-    bool is_idle = g_str_has_suffix(flag, "-extended-lambda");
-    for (unsigned i = 0; is_idle && i < build->sources->len; i++)
-        is_idle =
-            !may_need_lambdas(g_bytes_get_data(((Source *)build->sources->pdata[i])->text, NULL));
-    for (unsigned i = 0; is_idle && i < build->headers->len; i++)
-        is_idle = !may_need_lambdas(
-            g_bytes_get_data(((NamedText *)build->headers->pdata[i])->text, NULL));
+    bool is_idle =
+        g_str_has_suffix(flag, "-extended-lambda") && !build_has_text(build, lambda_pattern);
     for (char **other = lesson->flags; is_idle && *other; other++)
-        is_idle = !may_need_lambdas(*other);
+        is_idle = !g_regex_match_simple(lambda_pattern, *other, G_REGEX_RAW, 0);
     return is_idle;
+}
+
+// A GPU may start any block first, so some cases do.
+bool answers_run_backwards(unsigned index)
+{
+    return index > 0 && index % 2 == 0;
 }
 
 Build *answers_new_build(const Machine *machine, const Lesson *lesson, const char *name,

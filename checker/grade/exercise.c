@@ -54,8 +54,7 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
         grading->setups[i].expected = answers->pdata[i];
         grading->setups[i].provided = (const char *const *)lesson->provided;
         grading->setups[i].expects_simulator = lesson->expects_simulator;
-        // A GPU may start any block first, so some cases do.
-        grading->setups[i].is_backwards = i > 0 && i % 2 == 0;
+        grading->setups[i].is_backwards = answers_run_backwards(i);
     }
     g_autoptr(GPtrArray) trials =
         answers ? trials_simulate(grading->setups, lesson->cases->len, false, error) : NULL;

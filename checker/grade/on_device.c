@@ -140,21 +140,21 @@ static bool find_dependence(const Inquiry *inquiry, bool *depends)
 static bool test_whole_run(const Inquiry *inquiry)
 {
     bool is_needed = inquiry->check != NULL;
-    bool lacks_launch = false;
+    bool needs_launch = false;
     bool has_launch = false;
     bool has_echo = false;
     bool has_failure = false;
     bool has_crash = false;
     EACH_CASE (evidence, inquiry) {
         is_needed |= json_is_true(json_object_get(evidence->reference, "depends"));
-        lacks_launch |= evidence->solution.launches > 0;
+        needs_launch |= evidence->solution.launches > 0;
         has_launch |= evidence->own.launches > 0;
         has_echo |= evidence->own.echo_bytes > 0;
         has_failure |= !evidence->is_open;
         has_crash |= evidence->outcome && evidence->outcome->has_crashed_kernel;
     }
     // A wrong kernel may copy its input by mistake, and its wrong answers say so better.
-    bool depends = (!is_needed && (has_launch || !lacks_launch)) || (has_echo && has_failure);
+    bool depends = (!is_needed && (has_launch || !needs_launch)) || (has_echo && has_failure);
     if (!depends && !is_decoy(inquiry) && !find_dependence(inquiry, &depends))
         return false;
     EACH_CASE (evidence, inquiry) {

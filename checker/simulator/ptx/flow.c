@@ -16,26 +16,21 @@ typedef struct {
     bool is_hit;
 } Set;
 
-static bool is_local(const PtxSymbol *symbol)
-{
-    return symbol->space == SPACE_REGISTER || symbol->space == SPACE_PARAMETER;
-}
-
 static void set_test(PtxSymbol *symbol, void *data)
 {
     Set *set = data;
-    set->is_hit |= is_local(symbol) && set->words[symbol->index / 64] >> symbol->index % 64 & 1;
+    set->is_hit |= ptx_is_local(symbol) && set->words[symbol->index / 64] >> symbol->index % 64 & 1;
 }
 
 static void set_add(PtxSymbol *symbol, void *data)
 {
-    if (is_local(symbol))
+    if (ptx_is_local(symbol))
         ((Set *)data)->words[symbol->index / 64] |= UINT64_C(1) << symbol->index % 64;
 }
 
 static void set_remove(PtxSymbol *symbol, void *data)
 {
-    if (is_local(symbol))
+    if (ptx_is_local(symbol))
         ((Set *)data)->words[symbol->index / 64] &= ~(UINT64_C(1) << symbol->index % 64);
 }
 
@@ -48,12 +43,6 @@ static void visit_sources(const PtxInstruction *instruction, void (*visit)(PtxSy
         ptx_visit_symbols(instruction->guard, visit, set);
 }
 
-static const PtxSymbol *branch_target(const PtxInstruction *instruction)
-{
-    const PtxSymbol *label = instruction->count == 1 ? instruction->operands->symbol : NULL;
-    return label && label->space == SPACE_LABEL ? label : NULL;
-}
-
 // One backward pass of liveness. `live_at` has a set for each instruction that is a target.
 static bool propagate_liveness(const PtxFunction *function, uint64_t **live_at, Set *live,
                                size_t size)
@@ -62,7 +51,7 @@ static bool propagate_liveness(const PtxFunction *function, uint64_t **live_at, 
     memset(live->words, 0, size);
     for (unsigned i = function->body->len; i-- > 0;) {
         const PtxInstruction *instruction = instruction_at(function, i);
-        const PtxSymbol *label = branch_target(instruction);
+        const PtxSymbol *label = ptx_branch_label(instruction);
         if (!instruction->guard &&
             (label || is_opcode(instruction, "ret") || is_opcode(instruction, "exit") ||
              is_opcode(instruction, "trap")))
@@ -91,7 +80,7 @@ GPtrArray *flow_unset_registers(const PtxFunction *function)
     g_autoptr(GPtrArray) live_at = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(live_at, (int)function->body->len + 1);
     for (unsigned i = 0; i < function->body->len; i++) {
-        const PtxSymbol *label = branch_target(instruction_at(function, i));
+        const PtxSymbol *label = ptx_branch_label(instruction_at(function, i));
         if (label && !live_at->pdata[label->index])
             live_at->pdata[label->index] = g_malloc0(size);
     }
@@ -216,7 +205,7 @@ bool flow_may_write(const PtxFunction *function, const PtxSymbol *parameter)
 static unsigned find_loop_end(const PtxFunction *function, unsigned index)
 {
     for (unsigned i = index; i < function->body->len; i++) {
-        const PtxSymbol *label = branch_target(instruction_at(function, i));
+        const PtxSymbol *label = ptx_branch_label(instruction_at(function, i));
         if (label && label->index <= index)
             return i;
     }
@@ -225,7 +214,7 @@ static unsigned find_loop_end(const PtxFunction *function, unsigned index)
 
 static bool leaves_loop(const PtxFunction *function, unsigned index, unsigned end)
 {
-    const PtxSymbol *label = branch_target(instruction_at(function, index));
+    const PtxSymbol *label = ptx_branch_label(instruction_at(function, index));
     return index == end || (label && label->index > end);
 }
 
@@ -241,7 +230,7 @@ bool flow_decides_loop(const PtxFunction *function, const PtxInstruction *load)
         holders.is_hit = false;
         visit_sources(instruction, set_test, &holders);
         // Unoptimised code follows each guarded branch with one for the other way.
-        if (holders.is_hit && branch_target(instruction))
+        if (holders.is_hit && ptx_branch_label(instruction))
             return leaves_loop(function, i, end) ||
                    (i + 1 < end && !instruction_at(function, i + 1)->guard &&
                     leaves_loop(function, i + 1, end));

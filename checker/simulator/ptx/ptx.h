@@ -138,5 +138,11 @@ void ptx_visit_symbols(const PtxOperand *operand, void (*visit)(PtxSymbol *, voi
 // Whether the first operand is written, not read.
 bool ptx_has_destination(const PtxInstruction *instruction);
 
+// Where a branch leads, or NULL for any other instruction.
+const PtxSymbol *ptx_branch_label(const PtxInstruction *instruction);
+
+// Whether a symbol is one of a function's registers or parameters.
+bool ptx_is_local(const PtxSymbol *symbol);
+
 // The name that the source gave a mangled variable or function. The result lasts for ever.
 const char *ptx_source_name(const char *mangled);

@@ -50,3 +50,14 @@ const char *ptx_source_name(const char *mangled)
     }
     return g_intern_string(name);
 }
+
+const PtxSymbol *ptx_branch_label(const PtxInstruction *instruction)
+{
+    const PtxSymbol *label = instruction->count == 1 ? instruction->operands->symbol : NULL;
+    return label && label->space == SPACE_LABEL ? label : NULL;
+}
+
+bool ptx_is_local(const PtxSymbol *symbol)
+{
+    return symbol->space == SPACE_REGISTER || symbol->space == SPACE_PARAMETER;
+}

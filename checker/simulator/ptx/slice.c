@@ -34,12 +34,6 @@ static bool is_one_of(const PtxInstruction *instruction, const char *const *opco
 
 #define IS(instruction, ...) is_one_of(instruction, (const char *[]){__VA_ARGS__, NULL})
 
-static const PtxSymbol *branch_label(const PtxInstruction *instruction)
-{
-    const PtxSymbol *label = instruction->count == 1 ? instruction->operands->symbol : NULL;
-    return label && label->space == SPACE_LABEL ? label : NULL;
-}
-
 static bool has_results(const PtxInstruction *instruction)
 {
     return IS(instruction, "call") && instruction->operands->kind == OPERAND_LIST;
@@ -105,7 +99,7 @@ static void add_node(Slicer *slicer, int at)
     const PtxInstruction *instruction = &slicer->body[at];
     Node *node = &slicer->nodes[at];
     g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
-    const PtxSymbol *label = branch_label(instruction);
+    const PtxSymbol *label = ptx_branch_label(instruction);
     int target = label ? (int)label->index - (int)slicer->slice->head : NOWHERE;
     bool jumps = label || IS(instruction, "ret", "exit", "trap");
     bool goes_on = !jumps || instruction->guard;
@@ -126,20 +120,15 @@ typedef struct {
     bool is_hit;
 } Liveness;
 
-static bool is_variable(const PtxSymbol *symbol)
-{
-    return symbol->space == SPACE_REGISTER || symbol->space == SPACE_PARAMETER;
-}
-
 static void test_live(PtxSymbol *symbol, void *data)
 {
     Liveness *liveness = data;
-    liveness->is_hit |= is_variable(symbol) && liveness->live[symbol->index];
+    liveness->is_hit |= ptx_is_local(symbol) && liveness->live[symbol->index];
 }
 
 static void make_live(PtxSymbol *symbol, void *data)
 {
-    if (is_variable(symbol))
+    if (ptx_is_local(symbol))
         ((Liveness *)data)->live[symbol->index] = true;
 }
 
@@ -248,11 +237,11 @@ static void add_register(PtxSymbol *symbol, void *data)
 Slice *slice_loop(const PtxFunction *function, unsigned branch, bool has_stored_values)
 {
     const PtxInstruction *body = (const PtxInstruction *)function->body->data;
-    const PtxSymbol *head = branch_label(&body[branch]);
+    const PtxSymbol *head = ptx_branch_label(&body[branch]);
     Slice *slice = g_new(Slice, 1);
     *slice = (Slice){.head = head->index, .last = branch, .registers = g_ptr_array_new()};
     for (unsigned i = branch; i < function->body->len; i++)
-        slice->last = branch_label(&body[i]) == head ? i : slice->last;
+        slice->last = ptx_branch_label(&body[i]) == head ? i : slice->last;
     int count = (int)(slice->last - slice->head) + 1;
     slice->is_member = g_new0(bool, count);
     g_autofree Node *nodes = g_new0(Node, count + 1);
