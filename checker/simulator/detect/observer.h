@@ -32,6 +32,8 @@ typedef enum {
 } ObserverId;
 
 typedef struct Simulator Simulator;
+typedef struct Warp Warp;
+typedef struct Op Op;
 
 // Memory that one instruction is about to use.
 typedef struct {
@@ -94,6 +96,11 @@ typedef struct {
     void (*gate)(void *state, const GateEvent *event);
     // A lane goes on from an exchange without having met the lanes of its mask.
     void (*miss_exchange)(void *state, Actor actor, uint32_t mask);
+
+    // These three make it a stepping observer. exec/stepping.h is their manual.
+    bool (*steps_block)(void *state, uint64_t index);
+    void (*before_op)(void *state, const Warp *warp, const Op *op, uint32_t lanes);
+    void (*after_op)(void *state, const Warp *warp, const Op *op, uint32_t lanes);
 
     // Another core joins a launch that the first has begun. It hears of this before begin_launch.
     void (*fork)(void *state, const void *first);

@@ -36,7 +36,11 @@ static void warp_init(Warp *warp, Block *block, uint32_t index)
 static void prepare_kernel(Block *block)
 {
     DecodedFunction *decoded = (DecodedFunction *)block->grid->launch->kernel->code;
+    if (block->steppers)
+        decoded = decoded_stepped(decoded);
     decoded_prepare(decoded);
+    g_aligned_free(block->frames);
+    g_aligned_free(block->constants);
     block->constants = g_aligned_alloc(1, decoded->constant_size, VECTOR_ALIGNMENT);
     memcpy(block->constants, decoded->constants, decoded->constant_size);
     size_t frame_size = (decoded->frame_size + VECTOR_ALIGNMENT - 1) & -(size_t)VECTOR_ALIGNMENT;
@@ -105,9 +109,22 @@ uint64_t block_window(const Grid *grid, uint64_t index)
                                << 32;
 }
 
+static void ask_steppers(Block *block, uint64_t index)
+{
+    const Observers *observers = &block->core->observers;
+    bool was_stepped = block->steppers;
+    block->steppers = 0;
+    EACH_LANE (id, observers->hearing[EVENT_INDEX(steps_block)])
+        block->steppers |=
+            (ObserverMask)observer_table[id]->steps_block(observers->states[id], index) << id;
+    if (was_stepped != (block->steppers != 0))
+        prepare_kernel(block);
+}
+
 void block_start(Block *block, uint64_t index)
 {
     const Launch *launch = block->grid->launch;
+    ask_steppers(block, index);
     block->index = index;
     block->position = dim3_position(launch->grid, index);
     block->alive = (uint32_t)dim3_volume(launch->block);

@@ -69,6 +69,8 @@ static Flow enter(Warp *warp, const Op *op, DecodedFunction *callee, uint32_t la
 {
     Frame *caller = warp->frame;
     const PtxFunction *function = callee->function;
+    if (G_UNLIKELY(caller->decoded->is_stepped))
+        callee = decoded_stepped(callee);
     if (!function->is_defined)
         return warp_refuse(warp, op, "the device function", demangle(function->symbol->name));
     uint64_t needed = find_overflow(warp, callee);

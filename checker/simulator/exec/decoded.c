@@ -18,6 +18,20 @@ DecodedFunction *decoded_new(Module *module, const PtxFunction *function)
     return decoded;
 }
 
+DecodedFunction *decoded_stepped(DecodedFunction *decoded)
+{
+    if (!decoded->stepped) {
+        decoded->stepped = g_new(DecodedFunction, 1);
+        *decoded->stepped = (DecodedFunction){.module = decoded->module,
+                                              .function = decoded->function,
+                                              .source = decoded->source,
+                                              .index = decoded->index,
+                                              .is_stepped = true,
+                                              .stack_bytes = decoded->stack_bytes};
+    }
+    return decoded->stepped;
+}
+
 uint32_t decoded_parameter_offset(const PtxFunction *kernel, const PtxSymbol *parameter)
 {
     uint64_t offset = 0;

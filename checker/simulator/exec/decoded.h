@@ -43,6 +43,8 @@ struct DecodedFunction {
     Op *ops;              // NULL until it is decoded.
     const Op *prologues[STAGE_COUNT]; // Each ends with an OP_NONE.
     Code *inlined_code;               // What a call of it turns into, or NULL.
+    DecodedFunction *stepped; // Its second decoding, for stepping.h. NULL until it is needed.
+    bool is_stepped;          // This is one.
     bool is_being_decoded;
     Value *homes;      // Of the function's registers, by index. NO_HOME unless it is in the frame.
     DeviceLine *lines; // Of each instruction.
@@ -64,6 +66,8 @@ struct DecodedFunction {
 };
 
 DecodedFunction *decoded_new(Module *module, const PtxFunction *function);
+// The form of a function that stepping observers see.
+DecodedFunction *decoded_stepped(DecodedFunction *decoded);
 // Decodes a callee of the function that is being decoded, unless that is done. Fails if it is
 // recursive, or if too many wait on each other.
 bool decoded_decode(DecodedFunction *decoded);

@@ -66,11 +66,6 @@ INLINE bool take_group(Warp *warp, Runner *runner)
     return true;
 }
 
-INLINE uint32_t guarded_lanes(const Warp *warp, const Op *op, uint32_t lanes)
-{
-    return lanes & (*(const uint32_t *)warp_lanes(warp, op->guard) ^ op->guard_flip);
-}
-
 static __attribute__((noinline)) void announce_branch(Warp *warp, const Op *op, bool is_divergent)
 {
     NOTIFY(&warp->block->core->observers, branch, warp_actor(warp, op, 0), is_divergent);
@@ -124,19 +119,35 @@ INLINE bool take_branch(Warp *warp, const Core *core, Runner *runner, const Op *
 // The lanes that take a branch with a guard.
 INLINE uint32_t decide(Warp *warp, Core *core, const Op *op, uint32_t lanes)
 {
-    uint32_t taken = guarded_lanes(warp, op, lanes);
+    uint32_t taken = warp_guarded(warp, op, lanes);
     core->decisions += branch_decision(op, taken);
     if (G_UNLIKELY(core->observers.hears_branches) && op->is_choice)
         announce_branch(warp, op, taken != 0 && taken != lanes);
     return taken;
 }
 
-// Runs a group until its lanes wait or meet others. Returns false if the kernel is over.
-INLINE bool run_group(Warp *warp, Core *core, Runner *runner)
+static void announce_op(Warp *warp, Frame *frame, const Op *op, uint32_t lanes, bool has_run)
+{
+    void *const *states = warp->block->core->observers.states;
+    warp_select(warp, frame);
+    EACH_LANE (id, warp->block->steppers) {
+        const Observer *stepper = observer_table[id];
+        if (has_run ? stepper->after_op : stepper->before_op)
+            (has_run ? stepper->after_op : stepper->before_op)(states[id], warp, op, lanes);
+    }
+}
+
+// Runs a group until its lanes wait or meet others. Returns false if the kernel is over. In stepped
+// code, every operation but a branch is run carefully.
+INLINE bool run_group(Warp *warp, Core *core, Runner *runner, bool is_stepped)
 {
     Flow flow = FLOW_NEXT;
     do {
         const Op *op = runner->op;
+        if (is_stepped)
+            announce_op(warp, runner->frame, op, runner->lanes, false);
+        if (is_stepped && op->kind == OP_BRANCH) // It changes no register.
+            announce_op(warp, runner->frame, op, runner->lanes, true);
         if (op->dispatch == DISPATCH_SIMD) {
             op = runner->op = op->simd(warp->bases, op, runner->written);
             if ((uintptr_t)op >= runner->meeting)
@@ -160,11 +171,13 @@ INLINE bool run_group(Warp *warp, Core *core, Runner *runner)
         } else if (op->dispatch == DISPATCH_CAREFULLY) {
             runner->op++;
             jump(warp, runner, runner->op);
-            lanes = guarded_lanes(warp, op, lanes);
+            lanes = warp_guarded(warp, op, lanes);
             if (lanes && op->simd)
                 op->simd(warp->bases, op, lanes);
             else if (lanes)
                 flow = op->handler(warp, op, lanes);
+            if (is_stepped)
+                announce_op(warp, runner->frame, op, runner->lanes, true);
         }
         if (flow != FLOW_NEXT) {
             runner->lanes &= ~lanes;
@@ -188,7 +201,7 @@ static bool must_stop_turn(const Warp *warp)
 }
 
 // Runs a warp for one turn, and says whether any lane could.
-INLINE bool run_turn(Warp *warp, Block *block, bool parts_lanes)
+INLINE bool run_turn(Warp *warp, Block *block, bool parts_lanes, bool is_stepped)
 {
     warp->steps = warp->polls = 0;
     bool has_run = false;
@@ -196,8 +209,8 @@ INLINE bool run_turn(Warp *warp, Block *block, bool parts_lanes)
         has_run = true;
         if (G_UNLIKELY(parts_lanes))
             set_lanes(&runner, ordering_part_lanes(warp, runner.op, runner.lanes));
-        if (!run_group(warp, block->core, &runner) || block->grid->status != STATUS_SUCCESS ||
-            (is_turn_over(warp) && must_stop_turn(warp)))
+        if (!run_group(warp, block->core, &runner, is_stepped) ||
+            block->grid->status != STATUS_SUCCESS || (is_turn_over(warp) && must_stop_turn(warp)))
             break;
     }
     for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
@@ -209,6 +222,11 @@ INLINE bool run_turn(Warp *warp, Block *block, bool parts_lanes)
     return has_run;
 }
 
+static __attribute__((noinline)) bool run_stepped_turn(Warp *warp, Block *block, bool parts_lanes)
+{
+    return run_turn(warp, block, parts_lanes, true);
+}
+
 bool dispatch_warps(Block *block)
 {
     const SimulatorSettings *settings = &block->grid->simulator->settings;
@@ -218,6 +236,8 @@ bool dispatch_warps(Block *block)
     bool has_run = false;
     for (uint32_t left = block->warp_count; left > 0 && block->grid->status == STATUS_SUCCESS;
          left--, index += step)
-        has_run |= run_turn(&block->warps[index], block, parts_lanes);
+        has_run |= G_UNLIKELY(block->steppers)
+                       ? run_stepped_turn(&block->warps[index], block, parts_lanes)
+                       : run_turn(&block->warps[index], block, parts_lanes, false);
     return has_run;
 }

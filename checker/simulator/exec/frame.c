@@ -164,9 +164,10 @@ static void fill_frame(Warp *warp, Frame *frame)
 
 static Frame **spare_frames(Core *core, const DecodedFunction *decoded)
 {
-    if (decoded->index >= core->spare_frames->len)
-        g_ptr_array_set_size(core->spare_frames, (int)decoded->index + 1);
-    return (Frame **)&core->spare_frames->pdata[decoded->index];
+    uint32_t index = 2 * decoded->index + decoded->is_stepped;
+    if (index >= core->spare_frames->len)
+        g_ptr_array_set_size(core->spare_frames, (int)index + 1);
+    return (Frame **)&core->spare_frames->pdata[index];
 }
 
 Frame *frame_obtain(Core *core, DecodedFunction *decoded)

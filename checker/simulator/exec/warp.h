@@ -151,6 +151,7 @@ typedef struct {
     uint32_t rank;
     bool has_accumulators; // Some warp of it has.
 
+    ObserverMask steppers; // Those that want this block.
     bool uses_lockstep;
     bool is_intact;    // Its warps are as the start of a block leaves them, but for their groups.
     bool lacks_groups; // It has just started, and left that to lockstep.
@@ -223,6 +224,12 @@ INLINE uint64_t warp_get(const Warp *warp, Value value, unsigned lane)
 INLINE void warp_put(const Warp *warp, Value value, unsigned lane, uint64_t bits)
 {
     lane_put(warp_lanes(warp, value), value.width, lane, bits);
+}
+
+// Those of `lanes` for which an operation's guard holds. For a branch, they take it.
+INLINE uint32_t warp_guarded(const Warp *warp, const Op *op, uint32_t lanes)
+{
+    return lanes & (*(const uint32_t *)warp_lanes(warp, op->guard) ^ op->guard_flip);
 }
 
 INLINE Simulator *warp_simulator(const Warp *warp)

@@ -17,7 +17,8 @@ static void lower_parameter(Code *code, Op *op)
 
 static void finish_op(Code *code, Op *op)
 {
-    if (op->kind == OP_PARAMETER_LOAD || op->kind == OP_PARAMETER_STORE)
+    bool is_parameter = op->kind == OP_PARAMETER_LOAD || op->kind == OP_PARAMETER_STORE;
+    if (is_parameter && !code->decoded->is_stepped)
         lower_parameter(code, op);
     if (op->kind == OP_TRANSFER)
         op->transfer.address.has_uniform_base = op->sources[TRANSFER_BASE].bank == BANK_CONSTANTS &&
@@ -28,6 +29,7 @@ static void finish_op(Code *code, Op *op)
         op->compute.convoy_loop = choice.convoy_loop;
     op->dispatch = op->kind == OP_BRANCH ? (op->is_guarded ? DISPATCH_CHOICE : DISPATCH_JUMP)
                    : op->is_guarded || op->kind == OP_SPECIAL_WITH_EFFECT ? DISPATCH_CAREFULLY
+                   : code->decoded->is_stepped                            ? DISPATCH_CAREFULLY
                    : op->simd                                             ? DISPATCH_SIMD
                                                                           : DISPATCH_HANDLER;
 }
@@ -74,7 +76,8 @@ static Op *lay_out(Code *code, GArray *array, const bool *is_label)
     }
     ops[array->len] = total;
     for (Op *op = ops; op < ops + array->len; op++)
-        if (op->dispatch == DISPATCH_CHOICE && op->branch.distance > 0)
+        if (op->dispatch == DISPATCH_CHOICE && op->branch.distance > 0 &&
+            !code->decoded->is_stepped)
             op->branch.join = (int32_t)(find_join(op) - op);
     Value *operands = ops[array->len].targets = g_new(Value, operand_count);
     for (Op *op = ops; op < ops + array->len; op++) {

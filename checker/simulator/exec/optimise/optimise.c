@@ -75,7 +75,7 @@ static void improve(Code *code)
 void optimise_code(Code *code)
 {
     run_pass(code, weigh_copies);
-    if (!code->decoded->module->simulator->settings.skips_optimiser)
+    if (!code->decoded->module->simulator->settings.skips_optimiser && !code->decoded->is_stepped)
         improve(code);
     else
         contract(code);

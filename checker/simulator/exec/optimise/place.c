@@ -17,7 +17,7 @@ static void find_frame_registers(Placer *placer, const Graph *graph)
 {
     g_autoptr(Liveness) liveness = liveness_new(graph, false);
     for (uint32_t i = 0; i < graph->register_count; i++)
-        placer->is_in_frame[i] = liveness->bits[i] != NOWHERE;
+        placer->is_in_frame[i] = liveness->bits[i] != NOWHERE || placer->code->decoded->is_stepped;
     EACH_OP (op, placer->code) {
         bool parks = op_has(op, OP_MAY_PARK) && op->kind != OP_BRANCH;
         EACH_OPERAND (value, op)
