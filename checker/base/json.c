@@ -18,6 +18,27 @@ int json_int_member(const json_t *object, const char *key)
     return (int)json_integer_value(json_object_get(object, key));
 }
 
+uint64_t json_word_member(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+GBytes *json_base64_member(const json_t *object, const char *key)
+{
+    char *text = g_strdup(json_text_member(object, key));
+    size_t size = 0;
+    if (strlen(text) > 1)
+        g_base64_decode_inplace(text, &size);
+    text[size] = '\0';
+    return g_bytes_new_take(text, size);
+}
+
+json_t *json_base64(GBytes *bytes)
+{
+    g_autofree char *text = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return json_string(text);
+}
+
 json_t *json_text(const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;

@@ -9,6 +9,9 @@
 char *json_dup_member(const json_t *object, const char *key);
 const char *json_text_member(const json_t *object, const char *key); // "" if there is none.
 int json_int_member(const json_t *object, const char *key);
+uint64_t json_word_member(const json_t *object, const char *key);
+GBytes *json_base64_member(const json_t *object, const char *key); // Followed by a NUL.
+json_t *json_base64(GBytes *bytes);
 json_t *json_text(const char *text); // Mends what is not UTF-8. NULL becomes null.
 
 // Laid out for a person to read.

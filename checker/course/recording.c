@@ -16,19 +16,14 @@ static json_t *bytes_to_json(GBytes *bytes)
     const char *data = g_bytes_get_data(bytes, &size);
     if (size == 0 || g_utf8_validate_len(data, size, NULL))
         return json_stringn(size ? data : "", size);
-    g_autofree char *encoded = g_base64_encode((const guchar *)data, size);
-    return json_pack("{s:s}", "base64", encoded);
+    return json_pack("{s:o}", "base64", json_base64(bytes));
 }
 
 static GBytes *bytes_from_json(const json_t *value)
 {
-    char *text = g_strdup(json_is_string(value) ? json_string_value(value)
-                                                : json_text_member(value, "base64"));
-    size_t size = strlen(text);
-    if (!json_is_string(value) && size > 1)
-        g_base64_decode_inplace(text, &size);
-    text[size] = '\0';
-    return g_bytes_new_take(text, size);
+    if (!json_is_string(value))
+        return json_base64_member(value, "base64");
+    return g_string_free_to_bytes(g_string_new(json_string_value(value)));
 }
 
 static json_t *case_to_json(const Case *test)

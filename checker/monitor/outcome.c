@@ -4,11 +4,6 @@
 
 enum { MAX_UNJUDGED = 10 };
 
-static uint64_t word_member(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 static void suspect_clear(void *data)
 {
     finding_free(((Suspect *)data)->finding);
@@ -42,7 +37,7 @@ static void read_run(const json_t *run, Outcome *outcome)
     }
     outcome->uses = json_incref(json_object_get(run, "uses"));
     outcome->omissions = json_incref(json_object_get(run, "omissions"));
-    outcome->steps = word_member(run, "steps");
+    outcome->steps = json_word_member(run, "steps");
     outcome->inspection = json_incref(json_object_get(run, "inspection"));
     outcome->totals = json_incref(json_object_get(run, "totals"));
     outcome->injected = json_incref(json_object_get(run, "injected"));
@@ -58,12 +53,12 @@ static void read_run(const json_t *run, Outcome *outcome)
         (Questions){.has_asked_count = json_is_true(json_object_get(asked, "count")),
                     .has_asked_card = json_is_true(json_object_get(asked, "card")),
                     .has_launched = json_is_true(json_object_get(asked, "launched")),
-                    .named_devices = (unsigned)word_member(asked, "devices")};
+                    .named_devices = (unsigned)json_word_member(asked, "devices")};
     outcome->gpu_trouble = (Status)json_int_member(run, "gpu_trouble");
-    outcome->redo_from = (uint32_t)word_member(run, "redo_from");
-    outcome->redo_caution = (Caution)(word_member(run, "caution") % CAUTION_COUNT);
-    outcome->kernel_nanoseconds = word_member(run, "kernel_nanoseconds");
-    outcome->decisions = word_member(run, "decisions");
+    outcome->redo_from = (uint32_t)json_word_member(run, "redo_from");
+    outcome->redo_caution = (Caution)(json_word_member(run, "caution") % CAUTION_COUNT);
+    outcome->kernel_nanoseconds = json_word_member(run, "kernel_nanoseconds");
+    outcome->decisions = json_word_member(run, "decisions");
     outcome->provenance = json_incref(json_object_get(run, "provenance"));
 }
 
@@ -72,8 +67,8 @@ static GBytes *cut_stream(GBytes *stream, const char *name, const json_t *start,
 {
     size_t size = 0;
     const char *text = g_bytes_get_data(stream, &size);
-    size_t to = MIN(word_member(end, name), size);
-    size_t from = MIN(word_member(start, name), to);
+    size_t to = MIN(json_word_member(end, name), size);
+    size_t from = MIN(json_word_member(start, name), to);
     return g_string_free_to_bytes(g_string_new_len(text + from, (gssize)(to - from)));
 }
 
@@ -126,9 +121,10 @@ void outcome_leave_suspects(Outcome *outcome)
 
 bool outcome_met_limit(const Outcome *outcome)
 {
-    return outcome_has(outcome, FINDING_TIME_LIMIT) || outcome_has(outcome, FINDING_OUTPUT_LIMIT) ||
-           outcome_has(outcome, FINDING_MEMORY_LIMIT) || outcome_has(outcome, FINDING_DEADLOCK) ||
-           outcome_has(outcome, FINDING_WRONG_MBARRIER);
+    for (unsigned i = 0; i < outcome->findings->len; i++)
+        if (finding_kind_is(((const Finding *)outcome->findings->pdata[i])->kind, FINDING_IS_LIMIT))
+            return true;
+    return false;
 }
 
 void outcome_free(Outcome *outcome)

@@ -44,6 +44,7 @@ void finding_free(Finding *finding)
     g_free(finding->code);
     g_free(finding->message);
     g_free(finding->case_name);
+    json_decref(finding->evidence);
     g_array_unref(finding->related);
     g_free(finding);
 }
@@ -71,6 +72,7 @@ Finding *finding_copy(const Finding *finding)
         finding_new(finding->kind, finding->file, finding->line, "%s", finding->message);
     copy->moment = finding->moment;
     copy->is_error = finding->is_error;
+    copy->evidence = json_incref(finding->evidence);
     copy->code = g_strdup(finding->code);
     copy->case_name = g_strdup(finding->case_name);
     for (unsigned i = 0; i < finding->related->len; i++) {
@@ -141,11 +143,11 @@ json_t *findings_to_json(const GPtrArray *findings)
                                             related->is_party ? json_true() : NULL));
         }
         json_array_append_new(
-            array, json_pack("{s:s, s:s, s:s?, s:i, s:s, s:o, s:s*, s:s*, s:o*}", "kind",
+            array, json_pack("{s:s, s:s, s:s?, s:i, s:s, s:o, s:s*, s:s*, s:O*, s:o*}", "kind",
                              kinds[finding->kind].name, "severity",
                              finding->is_error ? "error" : "warning", "file", finding->file, "line",
                              finding->line, "message", finding->message, "related", lines, "code",
-                             finding->code, "case", finding->case_name, "moment",
+                             finding->code, "case", finding->case_name, "evidence", finding->evidence, "moment",
                              finding->moment ? json_integer((json_int_t)finding->moment) : NULL));
     }
     return array;
@@ -166,7 +168,8 @@ GPtrArray *findings_from_json(const json_t *array)
         Finding *finding = finding_new(kind, member(item, "file"), json_int_member(item, "line"),
                                        "%s", json_text_member(item, "message"));
         finding->is_error = g_strcmp0(member(item, "severity"), "warning") != 0;
-        finding->moment = (uint64_t)json_integer_value(json_object_get(item, "moment"));
+        finding->moment = json_word_member(item, "moment");
+        finding->evidence = json_incref(json_object_get(item, "evidence"));
         finding->code = json_dup_member(item, "code");
         finding->case_name = json_dup_member(item, "case");
         const json_t *lines = json_object_get(item, "related");

@@ -23,6 +23,7 @@ typedef struct {
     GArray *related; // Related: the lines that led there.
     uint64_t moment; // The serial of the site that shows it best, or MOMENT_END, or zero.
     char *case_name; // The hidden case that showed it, if the example did not.
+    json_t *evidence; // An object, of a wrong result: see docs/wrong-results.md. Otherwise NULL.
 } Finding;
 
 // An error. Text that is not UTF-8 is mended.

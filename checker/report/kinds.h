@@ -5,6 +5,7 @@ enum {
     FINDING_MAY_COST = 1 << 0,      // A lesson can set its price, in place of failing the case.
     FINDING_SHOWS_MEMORY = 1 << 1,  // It comes with a picture of memory.
     FINDING_SHOWS_THREADS = 1 << 2, // The Threads view has it with its launch.
+    FINDING_IS_LIMIT = 1 << 3, // The run met a limit, or on a GPU would hang until it did.
 };
 
 // X(name here, name in reports and lessons, flags)
@@ -49,18 +50,19 @@ enum {
     X(PARTIAL_WARP, "partial-warp", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
     X(MISSING_WAIT, "missing-wait", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
     X(MISSING_PROXY_FENCE, "missing-proxy-fence", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
-    X(WRONG_MBARRIER, "wrong-mbarrier", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
+    X(WRONG_MBARRIER, "wrong-mbarrier", FINDING_MAY_COST | FINDING_SHOWS_THREADS | FINDING_IS_LIMIT) \
     X(ABSENT_BLOCK, "absent-block", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
     X(INVALID_COPY, "invalid-copy", FINDING_MAY_COST) \
-    X(DEADLOCK, "deadlock", FINDING_MAY_COST | FINDING_SHOWS_THREADS) \
+    X(DEADLOCK, "deadlock", FINDING_MAY_COST | FINDING_SHOWS_THREADS | FINDING_IS_LIMIT) \
     X(DEVICE_ASSERT, "device-assert", 0) \
     X(STACK_OVERFLOW, "stack-overflow", 0) \
     X(CRASH, "crash", 0) \
-    X(TIME_LIMIT, "time-limit", 0) \
-    X(OUTPUT_LIMIT, "output-limit", 0) \
-    X(MEMORY_LIMIT, "memory-limit", 0) \
+    X(TIME_LIMIT, "time-limit", FINDING_IS_LIMIT) \
+    X(OUTPUT_LIMIT, "output-limit", FINDING_IS_LIMIT) \
+    X(MEMORY_LIMIT, "memory-limit", FINDING_IS_LIMIT) \
     X(SANDBOX, "sandbox", 0) \
     X(NEEDS_GPU, "needs-gpu", 0) \
+    X(WRONG_RESULT, "wrong-result", 0) \
     X(FORBIDDEN, "forbidden", 0) \
     X(NOT_USED, "required", 0) \
     X(OVER_BUDGET, "over-budget", 0) \
