@@ -11,6 +11,18 @@ const char *const case_keys[] = {"name",   "input",  "arguments", "files",    "e
                                  "status", "points", "message",   "generate", "command",
                                  "into",   "repeat", "final",     NULL};
 
+Case *case_copy(const Case *test)
+{
+    Case *copy = g_memdup2(test, sizeof *test);
+    copy->name = g_strdup(test->name);
+    g_bytes_ref(copy->input);
+    copy->arguments = g_strdupv(test->arguments);
+    g_ptr_array_ref(copy->files);
+    copy->expected = test->expected ? g_bytes_ref(test->expected) : NULL;
+    copy->message = g_strdup(test->message);
+    return copy;
+}
+
 void case_free(void *data)
 {
     Case *test = data;
@@ -43,7 +55,7 @@ static Case *add_case(GPtrArray *cases, Reader *reader, Node *node, char *name)
                  reader_real(reader, reader_find(reader, node, "points"), 1),
                  reader_boolean(reader, reader_find(reader, node, "final")),
                  g_strdup(reader_text(reader, reader_find(reader, node, "message"))),
-                 false};
+                 .is_generated = false};
     Node *files = reader_find(reader, node, "files");
     if (reader_entry_count(reader, files) > MAX_CASE_FILES)
         reader_fail(reader, files, "a case can have at most %d files", MAX_CASE_FILES);

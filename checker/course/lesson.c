@@ -141,9 +141,11 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
         reader, use == LESSON_TO_VERIFY ? reader_find(reader, root, "equivalent") : NULL);
     g_autofree char *recorded =
         course->edition && use != LESSON_TO_READ ? recording_path(exercise) : NULL;
-    return reader_finish(reader, error) && (!recorded || recording_read(lesson, recorded, error))
-               ? g_steal_pointer(&lesson)
-               : NULL;
+    if (!reader_finish(reader, error) || (recorded && !recording_read(lesson, recorded, error)))
+        return NULL;
+    for (unsigned i = 0; i < lesson->cases->len; i++)
+        ((Case *)lesson->cases->pdata[i])->number = i;
+    return g_steal_pointer(&lesson);
 }
 
 double lesson_points(const Lesson *lesson)

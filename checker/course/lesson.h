@@ -31,6 +31,10 @@ typedef struct {
     bool accepts_any_status;
     double costs[FINDING_KIND_COUNT];
 
+    // For grade_tryout().
+    bool is_narrowed;   // To one case that the learner chose, which is run just as it is.
+    bool is_unanswered; // That has no right answer, so only its findings count.
+
     // Once the solution's answers have been recorded in the cases.
     bool is_recorded;
     bool expects_simulator; // That is where they come from.

@@ -1,6 +1,7 @@
 // Grades one exercise: compile, run each case, and let each check judge.
 #include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
+#include "checker/grade/shown.h"
 
 static Judge *const judges[] = {
 #define X(name, key, suffix, flags) judge_##suffix,
@@ -49,12 +50,8 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     const Lesson *lesson = grading->lesson;
     g_autoptr(GPtrArray) answers = answers_collect(machine, lesson, solution, error);
     const Gpu *gpu = machine->gpu;
-    for (unsigned i = 0; answers && i < answers->len; i++) {
+    for (unsigned i = 0; answers && i < answers->len; i++)
         grading->setups[i].expected = answers->pdata[i];
-        grading->setups[i].provided = (const char *const *)lesson->provided;
-        grading->setups[i].expects_simulator = lesson->expects_simulator;
-        grading->setups[i].uses_alternative_schedule = answers_use_alternative_schedule(i);
-    }
     g_autoptr(GPtrArray) trials =
         answers ? trials_simulate(grading->setups, lesson->cases->len, false, error) : NULL;
     for (unsigned i = 0; trials && i < trials->len; i++)
@@ -79,7 +76,7 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
     g_ptr_array_set_size(counted, (int)trials->len);
     grading->counted = counted;
-    return judge_checks(grading, error);
+    return lesson->is_unanswered || judge_checks(grading, error);
 }
 
 static bool judge(Grading *grading, const Build *build, Build *solution, GError **error)
@@ -97,18 +94,15 @@ static bool judge(Grading *grading, const Build *build, Build *solution, GError 
     return true;
 }
 
-// That of the first finding, or else the first that fails, or else the example.
-static unsigned find_telling_case(const Report *report, unsigned count)
+static bool show(const Lesson *lesson, const Build *build, Detail detail, Report *report,
+                 GError **error)
 {
-    const Finding *finding =
-        findings_have_error(report->findings) ? report->findings->pdata[0] : NULL;
-    for (unsigned i = 0; i < count; i++) {
-        const CaseResult *result = report->cases->pdata[i];
-        if (finding ? g_strcmp0(finding->case_name, result->name) == 0
-                    : result->verdict == VERDICT_FAIL)
-            return i;
-    }
-    return 0;
+    shown_choose(lesson, report);
+    if (!build->is_built)
+        return true;
+    g_autoptr(Case) test = shown_open(lesson, report->shown_case, error);
+    RunSetup setup = test ? shown_setup(lesson, build, test) : (RunSetup){0};
+    return test && inspect_run(&setup, detail == DETAIL_FULL, report, error);
 }
 
 static bool examine(Machine *machine, const Lesson *lesson, const char *name,
@@ -130,7 +124,7 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
         return false;
     g_autofree RunSetup *setups = g_new(RunSetup, lesson->cases->len);
     for (unsigned i = 0; i < lesson->cases->len; i++)
-        setups[i] = answers_setup(build, lesson->cases->pdata[i]);
+        setups[i] = shown_setup(lesson, build, lesson->cases->pdata[i]);
     Grading grading = {.machine = machine,
                        .lesson = lesson,
                        .report = report,
@@ -146,9 +140,7 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
         report->may_vary = recall_may_vary(machine, build);
         recall_keep(key, report);
     }
-    return !build->is_built || !detail ||
-           inspect_run(&setups[find_telling_case(report, lesson->cases->len)],
-                       detail == DETAIL_FULL, report, error);
+    return !detail || show(lesson, build, detail, report, error);
 }
 
 // Without a machine, `trouble` says why there is none.

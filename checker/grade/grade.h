@@ -17,8 +17,13 @@ typedef enum {
 Report *grade_exercise(Backend backend, const Lesson *lesson, const char *name,
                        const GPtrArray *attempt, Detail detail);
 
-// The same for a student's attempt, between processes_begin() and processes_end(). Nothing of it
-// is taken from the cache or left there.
+// Runs an attempt on one case alone. The report's verdict is about that run, and is none on the
+// exercise.
+Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
+                     const GPtrArray *attempt, const Case *chosen, Detail detail);
+
+// The same as grade_exercise() for a student's attempt, between processes_begin() and
+// processes_end(). Nothing of it is taken from the cache or left there.
 Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt);
 
 // Runs a lesson's solution, and writes its answers and its counts into the lesson.

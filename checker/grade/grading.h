@@ -104,5 +104,7 @@ typedef bool Judge(Grading *grading, const Check *check, GError **error);
 CHECK_TYPES(X)
 #undef X
 
+// The start of all that a case gives the program.
+char *judge_describe_input(const Case *test);
 // Fails if the simulator could not run some case. `what` is what the lesson checks.
 bool judge_needs_simulator(const Grading *grading, const char *what, GError **error);

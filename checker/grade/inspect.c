@@ -2,12 +2,6 @@
 #include "checker/grade/grade.h"
 #include "checker/grade/trial.h"
 
-static const Finding *first_error(const Report *report)
-{
-    const Finding *finding = report->findings->len > 0 ? report->findings->pdata[0] : NULL;
-    return finding && finding->is_error ? finding : NULL;
-}
-
 bool inspect_is_telling(const Finding *finding)
 {
     return finding && finding->moment && finding_kind_is(finding->kind, FINDING_SHOWS_MEMORY);
@@ -27,7 +21,7 @@ static bool take(const RunSetup *setup, Inspect what, json_t **result, GError **
 
 bool inspect_run(const RunSetup *setup, bool is_full, Report *report, GError **error)
 {
-    const Finding *finding = first_error(report);
+    const Finding *finding = report_shown_error(report);
     RunSetup watched = *setup;
     watched.focus = finding ? finding->moment : 0;
     if (!is_full)

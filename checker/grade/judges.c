@@ -15,7 +15,7 @@ static CaseResult *result_at(const Grading *grading, unsigned index)
     return grading->report->cases->pdata[index];
 }
 
-static char *describe_input(const Case *test)
+char *judge_describe_input(const Case *test)
 {
     GString *text = g_string_new(NULL);
     g_autofree char *arguments = g_strjoinv(" ", test->arguments);
@@ -68,7 +68,7 @@ bool judge_output(Grading *grading, const Check *check, GError **error)
                                                 grading->answers->pdata[i], outcome->output);
         CaseResult *result = result_at(grading, i);
         if (difference.reason && !result->input) {
-            result->input = describe_input(grading->lesson->cases->pdata[i]);
+            result->input = judge_describe_input(grading->lesson->cases->pdata[i]);
             result->expected = report_excerpt(grading->answers->pdata[i], EXCERPT_BYTES);
             result->actual = report_excerpt(outcome->output, EXCERPT_BYTES);
             result->first_difference = difference.line;

@@ -26,7 +26,8 @@ bool recall_may_vary(const Machine *machine, const Build *build)
 CacheKey *recall_key(const Machine *machine, const Lesson *lesson, const char *name,
                      const Build *build, const Build *solution)
 {
-    if (build->is_scratch || (solution && solution->is_scratch) || machine->note)
+    if (build->is_scratch || (solution && solution->is_scratch) || machine->note ||
+        lesson->is_narrowed)
         return NULL;
     CacheKey *key = cache_key_new("report");
     cache_key_add_texts(key, (const char *[]){name, build->folder, solution ? solution->folder : "",

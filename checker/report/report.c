@@ -35,6 +35,8 @@ void report_free(Report *report)
     g_clear_pointer(&report->cases, g_ptr_array_unref);
     g_ptr_array_unref(report->unjudged);
     json_decref(report->sampled);
+    g_free(report->shown_case);
+    g_strfreev(report->showable_cases);
     json_decref(report->steps);
     json_decref(report->counts);
     g_free(report->output);
@@ -124,6 +126,24 @@ CaseResult *report_add_case(Report *report, const char *name, double points)
     return result;
 }
 
+bool report_shows(const Report *report, const Finding *finding)
+{
+    if (!report->shown_case)
+        return !g_strcmp0(finding->case_name, ((Finding *)report->findings->pdata[0])->case_name);
+    const CaseResult *first = report->cases->pdata[0];
+    return g_str_equal(finding->case_name ? finding->case_name : first->name, report->shown_case);
+}
+
+const Finding *report_shown_error(const Report *report)
+{
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        if (finding->is_error && report_shows(report, finding))
+            return finding;
+    }
+    return NULL;
+}
+
 unsigned report_count_passed(const Report *report)
 {
     unsigned score = 0;
@@ -195,6 +215,25 @@ static void add_shortfall(const Report *report, json_t *object)
         json_object_set_new(object, "unjudged", unjudged);
 }
 
+static json_t *shown_to_json(const Report *report)
+{
+    json_t *names = json_array();
+    for (char **name = report->showable_cases; *name; name++)
+        json_array_append_new(names, json_string(*name));
+    return json_pack("{s:s, s:o, s:b}", "case", report->shown_case, "choices", names, "alone",
+                     report->is_tryout);
+}
+
+static void shown_from_json(Report *report, const json_t *shown)
+{
+    const json_t *names = json_object_get(shown, "choices");
+    report->shown_case = g_strdup(json_text_member(shown, "case"));
+    report->showable_cases = g_new0(char *, json_array_size(names) + 1);
+    for (size_t i = 0; i < json_array_size(names) && json_is_string(json_array_get(names, i)); i++)
+        report->showable_cases[i] = g_strdup(json_string_value(json_array_get(names, i)));
+    report->is_tryout = json_is_true(json_object_get(shown, "alone"));
+}
+
 json_t *report_to_json(const Report *report)
 {
     json_t *object =
@@ -219,6 +258,8 @@ json_t *report_to_json(const Report *report)
                           report->counts, "inspected", report->is_inspected ? json_true() : NULL,
                           "provisional", report->is_provisional ? json_true() : NULL, "may_vary",
                           report->may_vary ? json_true() : NULL));
+    if (report->shown_case)
+        json_object_set_new(object, "shown", shown_to_json(report));
     add_shortfall(report, object);
     return object;
 }
@@ -270,5 +311,7 @@ Report *report_from_json(const json_t *object)
                          json_dup_member(item, "actual"),
                          json_int_member(item, "first_difference")};
     }
+    if (report->cases && json_object_get(object, "shown"))
+        shown_from_json(report, json_object_get(object, "shown"));
     return report;
 }

@@ -35,7 +35,12 @@ typedef struct {
     GPtrArray *unjudged; // Finding
     bool is_untrusted;   // The output and the status are those of a run that left work out.
 
-    // Of the run that showed the first finding. docs/views.md describes them. Either may be NULL.
+    // Of a lesson, if any detail was asked for. See grade/shown.h.
+    char *shown_case;
+    GStrv showable_cases;
+    bool is_tryout; // Only that case was run, so the verdict is none on the exercise.
+
+    // Of the run that is shown. docs/views.md describes them. Either may be NULL.
     json_t *steps;
     json_t *counts;
     bool is_inspected; // There are as many of both as there can be.
@@ -68,6 +73,9 @@ void report_add_findings(Report *report, const GPtrArray *findings, const char *
 // These come after those of the runs.
 void report_add_compiler_findings(Report *report, const GPtrArray *findings);
 CaseResult *report_add_case(Report *report, const char *name, double points);
+// Whether a finding comes from the run that is shown; and the first error that does, or NULL.
+bool report_shows(const Report *report, const Finding *finding);
+const Finding *report_shown_error(const Report *report);
 unsigned report_count_passed(const Report *report);
 double report_score(const Report *report);
 double report_max(const Report *report);

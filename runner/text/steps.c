@@ -18,8 +18,7 @@ static unsigned find_step(const Report *report, const Finding *finding)
 
 unsigned steps_find_focus(const Report *report)
 {
-    const Finding *first =
-        findings_have_error(report->findings) ? report->findings->pdata[0] : NULL;
+    const Finding *first = report_shown_error(report);
     if (first && first->moment)
         return find_step(report, first);
     for (unsigned i = 0; i < json_array_size(report->steps); i++)
@@ -61,11 +60,9 @@ void steps_write_picture(Page *page, const Report *report, unsigned index, bool 
 
 void steps_write_findings(Page *page, const Report *report, unsigned index, CheckedFile file)
 {
-    const Finding *first = report->findings->len > 0 ? report->findings->pdata[0] : NULL;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];
-        if (finding->moment && g_strcmp0(finding->case_name, first->case_name) == 0 &&
-            find_step(report, finding) == index)
+        if (finding->moment && report_shows(report, finding) && find_step(report, finding) == index)
             result_write_finding(page, finding, file, false);
     }
 }
