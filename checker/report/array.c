@@ -176,7 +176,8 @@ json_t *array_to_json(const NamedArray *array)
     return json_pack("{s:o, s:s, s:o, s:I, s:I, s:I, s:I, s:o}", "name", json_text(array->name),
                      "type", element_type_name(array->type), "shape", shape, "allocation",
                      (json_int_t)array->allocation, "offset", (json_int_t)array->offset, "pitch",
-                     (json_int_t)array->pitch, "moment", (json_int_t)array->moment, "bytes", json_base64(array->bytes));
+                     (json_int_t)array->pitch, "moment", (json_int_t)array->moment, "bytes",
+                     json_base64(array->bytes));
 }
 
 NamedArray *array_from_json(const json_t *object)

@@ -147,7 +147,8 @@ json_t *findings_to_json(const GPtrArray *findings)
                              kinds[finding->kind].name, "severity",
                              finding->is_error ? "error" : "warning", "file", finding->file, "line",
                              finding->line, "message", finding->message, "related", lines, "code",
-                             finding->code, "case", finding->case_name, "evidence", finding->evidence, "moment",
+                             finding->code, "case", finding->case_name, "evidence",
+                             finding->evidence, "moment",
                              finding->moment ? json_integer((json_int_t)finding->moment) : NULL));
     }
     return array;

@@ -20,9 +20,9 @@ typedef struct {
     int line;
     char *code; // The text of that line, if no file has it. Otherwise NULL.
     char *message;
-    GArray *related; // Related: the lines that led there.
-    uint64_t moment; // The serial of the site that shows it best, or MOMENT_END, or zero.
-    char *case_name; // The hidden case that showed it, if the example did not.
+    GArray *related;  // Related: the lines that led there.
+    uint64_t moment;  // The serial of the site that shows it best, or MOMENT_END, or zero.
+    char *case_name;  // The hidden case that showed it, if the example did not.
     json_t *evidence; // An object, of a wrong result: see docs/wrong-results.md. Otherwise NULL.
 } Finding;
 

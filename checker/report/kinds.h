@@ -5,7 +5,7 @@ enum {
     FINDING_MAY_COST = 1 << 0,      // A lesson can set its price, in place of failing the case.
     FINDING_SHOWS_MEMORY = 1 << 1,  // It comes with a picture of memory.
     FINDING_SHOWS_THREADS = 1 << 2, // The Threads view has it with its launch.
-    FINDING_IS_LIMIT = 1 << 3, // The run met a limit, or on a GPU would hang until it did.
+    FINDING_IS_LIMIT = 1 << 3,      // The run met a limit, or on a GPU would hang until it did.
 };
 
 // X(name here, name in reports and lessons, flags)
