@@ -143,7 +143,7 @@ static int split_words(int count, char **words, Options *options)
         is_value = !is_value && takes_command &&
                    (takes_value(command->entries, word) || takes_value(common_entries, word));
     }
-    options->typed = takes_command ? g_strv_builder_end(typed) : NULL;
+    options->typed = g_strv_builder_end(typed);
     return own;
 }
 
@@ -173,5 +173,6 @@ int main(int count, char **words)
         fail_errno(&error, "cannot write the output");
     if (error)
         print_failure(command, &options, error);
+    g_strfreev(options.typed);
     return error ? VERDICT_ERROR : status;
 }

@@ -108,10 +108,11 @@ static bool give_the_same(const Case *one, const Case *other)
 }
 
 // Where the example has arguments or files, a learner needs a folder to change them in.
-bool own_input_fits_file(const Lesson *lesson, const Case *test)
+GBytes *own_input_as_file(const Lesson *lesson, const Case *test)
 {
     g_autoptr(Case) read_back = vary_example(lesson, NULL, test->input);
-    return !test->arguments[0] && test->files->len == 0 && give_the_same(test, read_back);
+    bool fits = !test->arguments[0] && test->files->len == 0 && give_the_same(test, read_back);
+    return fits ? g_bytes_ref(test->input) : NULL;
 }
 
 GPtrArray *own_input_list_files(const Case *test)

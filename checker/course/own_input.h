@@ -8,9 +8,8 @@
 // The case is named after the path.
 Case *own_input_read(const Lesson *lesson, const char *path, GError **error);
 
-// Whether a file can hold all of a case.
-bool own_input_fits_file(const Lesson *lesson, const Case *test);
-// The NamedText of the folder that holds it.
+// The file that holds all of a case, or NULL if that takes a folder; and that folder's NamedText.
+GBytes *own_input_as_file(const Lesson *lesson, const Case *test);
 GPtrArray *own_input_list_files(const Case *test);
 
 // Whether a file or a folder gives the program just what a case does.

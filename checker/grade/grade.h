@@ -41,6 +41,7 @@ typedef struct {
     GBytes *input; // If NULL, it is the standard input, which is read only if the program could
                    // want it.
     void (*announce_reading)(void);
+    GBytes **kept_input; // If not NULL, it gets the input that the program had, if that is known.
     ShowProgress *show_progress; // It may be NULL.
     unsigned seconds;            // For all its runs together. Zero is the default.
     Detail detail;

@@ -160,6 +160,8 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
                                       ? live_run(machine, &setup, error)
                                       : run_confined(machine, &setup, program, error);
     g_autoptr(GBytes) input = setup.input;
+    if (input && program->kept_input)
+        *program->kept_input = g_bytes_ref(input);
     const char *stale = program->built ? adopt_find_stale_source(build) : NULL;
     if (stale && !machine->note)
         machine->note = g_strdup_printf("%s has changed since the program was built.", stale);

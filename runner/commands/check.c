@@ -1,10 +1,16 @@
 #include "checker/base/files.h"
+#include "checker/course/own_input.h"
+#include "checker/grade/shown.h"
 #include "runner/classroom/lab.h"
 #include "runner/commands/command.h"
 #include "runner/commands/launcher.h"
 #include "runner/text/result.h"
+#include "runner/workspace/inputs.h"
 
 static char *file;
+static char *input_path;
+static char *case_name;
+static gboolean saves_input;
 static gboolean wants_all;
 static gboolean wants_steps;
 static gboolean is_background;
@@ -15,6 +21,12 @@ static const GOptionEntry entries[] = {
      "FILE.cu"},
     {"steps", 0, 0, G_OPTION_ARG_NONE, &wants_steps,
      "Show memory at each step, and what each launch wrote and cost", NULL},
+    {"input", 0, 0, G_OPTION_ARG_FILENAME, &input_path,
+     "Run only this input of your own, which changes no verdict", "FILE"},
+    {"case", 0, 0, G_OPTION_ARG_FILENAME, &case_name, "Run and show only this case, likewise",
+     "NAME"},
+    {"save-input", 0, 0, G_OPTION_ARG_NONE, &saves_input,
+     "Save the whole input of the case that is shown, in inputs/", NULL},
     {"all", 0, 0, G_OPTION_ARG_NONE, &wants_all, "Grade every exercise that has been edited", NULL},
     // For the tutorial's own errands, which say nothing of where a student is.
     {"background", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_background, NULL, NULL},
@@ -22,19 +34,18 @@ static const GOptionEntry entries[] = {
     {"early", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_early, NULL, NULL},
     {0}};
 
-static Report *grade(const Options *options, const Study *study, const Exercise *exercise,
-                     const char *name, const GPtrArray *attempt, GError **error)
+static Report *grade(const Options *options, const Study *study, const Lesson *lesson,
+                     const char *name, const GPtrArray *attempt)
 {
-    g_autoptr(Lesson) lesson = lesson_load(study->course, exercise, LESSON_TO_GRADE, 0, error);
+    const Exercise *exercise = lesson->exercise;
     g_autofree char *course = study->course->is_scratch ? files_resolve(options->course_folder)
                                                         : g_strdup(study->course->folder);
-    Report *report = lesson ? launcher_grade(options->backend, course, lesson, name, attempt,
-                                             wants_all     ? DETAIL_NONE
-                                             : wants_steps ? DETAIL_FULL
-                                             : is_early    ? DETAIL_EARLY
-                                                           : DETAIL_FINDING)
-                            : NULL;
-    if (!report || report->is_provisional)
+    Report *report = launcher_grade(options->backend, course, lesson, name, attempt,
+                                    wants_all     ? DETAIL_NONE
+                                    : wants_steps ? DETAIL_FULL
+                                    : is_early    ? DETAIL_EARLY
+                                                  : DETAIL_FINDING);
+    if (report->is_provisional)
         return report;
     g_autoptr(GError) unsaved = NULL;
     if (!file && !(is_background && wants_steps) && report->verdict != VERDICT_ERROR &&
@@ -49,6 +60,34 @@ static Report *grade(const Options *options, const Study *study, const Exercise 
     return report;
 }
 
+static Report *try_case(const Options *options, const Lesson *lesson, const char *name,
+                        const GPtrArray *attempt, GError **error)
+{
+    g_autoptr(Case) test = input_path ? own_input_read(lesson, input_path, error)
+                                      : shown_open(lesson, case_name, error);
+    return test ? grade_tryout(options->backend, lesson, name, attempt, test,
+                               wants_steps ? DETAIL_FULL : DETAIL_FINDING)
+                : NULL;
+}
+
+static bool save_input(const Study *study, const Lesson *lesson, const Report *report,
+                       GError **error)
+{
+    const char *name = case_name ? case_name : report->shown_case;
+    if (!name)
+        return fail(error, "no input was saved, since no case ran. %s", report->summary);
+    g_autoptr(Case) test = shown_open(lesson, name, error);
+    g_autofree char *current = g_get_current_dir();
+    const char *folder = study->workspace ? study->workspace->folder : current;
+    g_autofree char *saved = test ? inputs_save(folder, lesson, test, error) : NULL;
+    if (!saved)
+        return false;
+    g_autofree char *path = g_build_filename(folder, saved, NULL);
+    g_autofree char *shown = files_shorten(path);
+    print_prose(stderr, ROLE_PLAIN, "The input of \"%s\" is saved as `%s`.", name, shown);
+    return true;
+}
+
 static int check_all(const Options *options, const Study *study, GError **error)
 {
     Verdict worst = VERDICT_PASS;
@@ -58,8 +97,10 @@ static int check_all(const Options *options, const Study *study, GError **error)
         bool is_edited = workspace_is_edited(study->workspace, exercise);
         g_autoptr(GPtrArray) attempt =
             is_edited ? workspace_read(study->workspace, exercise, error) : NULL;
+        g_autoptr(Lesson) lesson =
+            attempt ? lesson_load(study->course, exercise, LESSON_TO_GRADE, 0, error) : NULL;
         g_autoptr(Report) report =
-            attempt ? grade(options, study, exercise, exercise->names[0], attempt, error) : NULL;
+            lesson ? grade(options, study, lesson, exercise->names[0], attempt) : NULL;
         if (is_edited && !report)
             return VERDICT_ERROR;
         Verdict verdict = report ? report->verdict : VERDICT_FAIL;
@@ -82,6 +123,7 @@ static void print_report(const Exercise *exercise, const Report *report, Checked
     g_autoptr(Page) page = page_new_for(stdout);
     page_put(page, ROLE_TITLE, exercise->id);
     page_format(page, ROLE_FAINT, "  on the %s\n", result_backend(report));
+    result_write_shown(page, report->is_inspected || report->is_tryout ? report->shown_case : NULL);
     print_inspection(page, report, checked);
     result_write_findings(page, report, checked, !wants_steps);
     result_write_cases(page, report);
@@ -109,6 +151,11 @@ static int run(const Options *options, GError **error)
     const char *name = options->operands[0];
     if (wants_all && (name || file))
         return !fail(error, "`--all` goes with neither an ID nor `--file`");
+    bool is_tryout = input_path || case_name;
+    if (wants_all && (is_tryout || saves_input))
+        return !fail(error, "`--all` goes with none of `--input`, `--case` and `--save-input`");
+    if (input_path && (case_name || saves_input))
+        return !fail(error, "`--input` goes with neither `--case` nor `--save-input`");
     // A path that is given in place of an ID is the file to grade, unless it is the workspace's
     // own.
     g_autoptr(Study) study = study_open(options, error);
@@ -128,11 +175,15 @@ static int run(const Options *options, GError **error)
     g_autofree char *shown = g_filename_display_basename(file ? file : own);
     g_autoptr(GPtrArray) attempt = file ? attempt_read(exercise, file, error)
                                         : workspace_read(study->workspace, exercise, error);
-    if (attempt && !name && !file)
+    bool is_current = !name && !file && !is_tryout;
+    if (attempt && is_current)
         progress_set_current(study->workspace, exercise, NULL);
-    g_autoptr(Report) report =
-        attempt ? grade(options, study, exercise, shown, attempt, error) : NULL;
-    if (!report)
+    g_autoptr(Lesson) lesson =
+        attempt ? lesson_load(study->course, exercise, LESSON_TO_GRADE, 0, error) : NULL;
+    g_autoptr(Report) report = !lesson     ? NULL
+                               : is_tryout ? try_case(options, lesson, shown, attempt, error)
+                                           : grade(options, study, lesson, shown, attempt);
+    if (!report || (saves_input && !save_input(study, lesson, report, error)))
         return VERDICT_ERROR;
     if (options->wants_json)
         print_json(report_to_json(report));
@@ -140,7 +191,7 @@ static int run(const Options *options, GError **error)
         print_report(exercise, report,
                      (CheckedFile){shown, attempt_first_text(attempt), attempt,
                                    exercise->exercise_path, false});
-    if (report->verdict == VERDICT_PASS && !name && !file)
+    if (report->verdict == VERDICT_PASS && is_current)
         move_on(options, study);
     return (int)report->verdict;
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool wants_json;
     const char *const *operands;
     const char *const *passed_on; // What follows `--`.
-    GStrv typed;                  // The options, as they were, of a command that takes another.
+    GStrv typed;                  // Its own words, as they were, but for the command's name.
 } Options;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "checker/base/files.h"
+#include "checker/compile/options.h"
 #include "runner/commands/programs.h"
-#include "runner/tui/view.h"
+#include "runner/tui/browser.h"
 
 #include <unistd.h>
 
@@ -11,6 +12,7 @@ static gboolean wants_steps;
 static gboolean wants_browser;
 static char *input_path;
 static gboolean is_live;
+static gboolean is_background;
 
 static const GOptionEntry entries[] = {
     {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &includes, "Look for headers in this folder",
@@ -23,11 +25,13 @@ static const GOptionEntry entries[] = {
     {"steps", 0, 0, G_OPTION_ARG_NONE, &wants_steps,
      "Show memory at each step, and what each launch wrote and cost", NULL},
     {"browse", 0, 0, G_OPTION_ARG_NONE, &wants_browser,
-     "Step through the run in the tutorial's views", NULL},
+     "Step through the run in the tutorial's views, and run it again on each save", NULL},
     {"input", 0, 0, G_OPTION_ARG_FILENAME, &input_path, "Take standard input from this file",
      "FILE"},
     {"live", 0, 0, G_OPTION_ARG_NONE, &is_live,
      "Give the program this terminal, environment and folder, so that its files stay", NULL},
+    // For the browser's own errands, which have the options that it was started with.
+    {"background", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_background, NULL, NULL},
     PROGRAM_ENTRIES,
     {0}};
 
@@ -62,8 +66,56 @@ static void print_report(const Report *report, const char *const *files)
     program_print_report(stdout, report, files[1] ? NULL : files[0], !wants_steps);
 }
 
+static GStrv list_include_folders(void)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    for (char **folder = includes; folder && *folder; folder++)
+        g_strv_builder_add(folders, *folder);
+    for (char **word = nvcc_options; word && *word; word++) {
+        Option option;
+        bool is_include = option_read((const char *[]){*word, NULL}, &option) &&
+                          option.role == OPTION_INCLUDE && option.value;
+        g_auto(GStrv) listed = g_strsplit(is_include ? option.value : "", ",", -1);
+        g_strv_builder_addv(folders, (const char **)listed);
+    }
+    return g_strv_builder_end(folders);
+}
+
+static GStrv repeat_command(const Options *options, const char *input)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "explain", "--json", "--background", NULL);
+    g_strv_builder_addv(words, (const char **)options->typed);
+    if (input)
+        g_strv_builder_add_many(words, "--input", input, NULL);
+    if (options->passed_on) {
+        g_strv_builder_add(words, "--");
+        g_strv_builder_addv(words, (const char **)options->passed_on);
+    }
+    return g_strv_builder_end(words);
+}
+
+// Replaces the report with the last one that was shown. Each run gets what was typed for the first.
+static bool browse(const Options *options, GBytes *typed, Report **report, GError **error)
+{
+    g_autofree char *scratch = typed ? files_make_scratch(error) : NULL;
+    g_autofree char *kept = scratch ? g_build_filename(scratch, "input", NULL) : NULL;
+    g_auto(GStrv) command = repeat_command(options, kept);
+    g_auto(GStrv) folders = list_include_folders();
+    Browser browser = {(const char *const *)command, options->operands,
+                       (const char *const *)folders, input_path, .report = *report};
+    bool is_shown =
+        (!typed || (kept && files_write(kept, typed, error))) && screen_browse(&browser, error);
+    if (scratch)
+        files_remove_tree(scratch);
+    *report = browser.report;
+    return is_shown;
+}
+
 static int run(const Options *options, GError **error)
 {
+    wants_browser &= !is_background;
+    is_live &= !is_background;
     if (!options->operands[0])
         return !fail(error,
                      "`cufix explain` needs a source file, as in `cufix explain program.cu`");
@@ -77,6 +129,7 @@ static int run(const Options *options, GError **error)
         input_path ? files_read(input_path, MAX_PROGRAM_INPUT_BYTES, error) : NULL;
     if (input_path && !input)
         return VERDICT_ERROR;
+    g_autoptr(GBytes) typed = NULL;
     Program program = {.files = options->operands,
                        .includes = (const char *const *)includes,
                        .defines = (const char *const *)defines,
@@ -84,15 +137,14 @@ static int run(const Options *options, GError **error)
                        .arguments = options->passed_on,
                        .input = input,
                        .announce_reading = announce_reading,
+                       .kept_input = wants_browser && !input ? &typed : NULL,
                        .detail = wants_steps || wants_browser ? DETAIL_FULL : DETAIL_FINDING,
                        .is_live = is_live};
     if (!program_take_options(&program, error))
         return VERDICT_ERROR;
     g_autoptr(Report) report = grade_program(options->backend, &program);
-    g_autoptr(GBytes) text =
-        wants_browser ? files_read(options->operands[0], MAX_SOURCE_BYTES, NULL) : NULL;
-    if (text && report->has_run &&
-        !screen_browse(report, (CheckedFile){.name = options->operands[0], .text = text}, error))
+    if (wants_browser && (report->has_run || report->verdict == VERDICT_FAIL) &&
+        !browse(options, typed, &report, error))
         return VERDICT_ERROR;
     report->is_inspected &= !wants_browser;
     if (options->wants_json)

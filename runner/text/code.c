@@ -79,6 +79,12 @@ void code_write_line(Page *page, const char *line, bool *is_in_comment)
     }
 }
 
+void code_skip_line(const char *line, bool *is_in_comment)
+{
+    for (Role role = ROLE_PLAIN; *line;)
+        line += scan(line, is_in_comment, &role);
+}
+
 void code_write(Page *page, const char *text)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));

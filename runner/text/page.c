@@ -9,7 +9,8 @@ Page *page_new(int width)
 {
     Page page = {.lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                  .width = MAX(width, 2),
-                 .focus = -1};
+                 .focus = -1,
+                 .citations = g_array_new(FALSE, FALSE, sizeof(Citation))};
     return g_memdup2(&page, sizeof page);
 }
 
@@ -24,6 +25,7 @@ Page *page_new_for(FILE *stream)
 void page_free(Page *page)
 {
     g_ptr_array_unref(page->lines);
+    g_array_unref(page->citations);
     g_free(page);
 }
 
@@ -207,7 +209,19 @@ void page_paste(Page *page, const Page *other, unsigned first, int column)
             g_array_append_vals(line, &(Cell){' ', ROLE_PLAIN}, 1);
         g_array_append_vals(line, added->data, added->len);
     }
+    for (unsigned i = 0; i < other->citations->len; i++) {
+        Citation citation = g_array_index(other->citations, Citation, i);
+        citation.row += (int)first;
+        g_array_append_val(page->citations, citation);
+    }
     page->is_open = false;
+}
+
+void page_cite(Page *page, Role role, const char *file, int line)
+{
+    Citation citation = {g_intern_string(file), line, role, (int)page->lines->len - page->is_open};
+    if (line > 0)
+        g_array_append_val(page->citations, citation);
 }
 
 static void switch_role(GString *text, Role role)

@@ -11,6 +11,14 @@ typedef struct {
     Role role;
 } Cell;
 
+// A line of source that a page speaks of.
+typedef struct {
+    const char *file; // Interned.
+    int line;
+    Role role; // ROLE_SELECTED if a view is at it; a finding's own; or else ROLE_FAINT.
+    int row;   // Where on the page.
+} Citation;
+
 typedef struct {
     GPtrArray *lines; // Each is a GArray of Cell.
     int width;
@@ -19,6 +27,7 @@ typedef struct {
     bool is_open;   // The last line can be added to.
     unsigned space; // The cell after the last line's last chance to wrap, or zero.
     int focus;      // A line that should be in sight, or -1.
+    GArray *citations;
 } Page;
 
 Page *page_new(int width);
@@ -48,6 +57,9 @@ void page_start(Page *page, int margin);
 void page_paragraph(Page *page, int margin);
 // Adds the lines of another page to the right of this one's, from line `first` on.
 void page_paste(Page *page, const Page *other, unsigned first, int column);
+
+// It passes over line zero.
+void page_cite(Page *page, Role role, const char *file, int line);
 
 int letter_width(gunichar letter);
 int text_width(const char *text);

@@ -5,7 +5,7 @@
 #include "runner/text/code.h"
 #include "runner/text/steps.h"
 
-enum { SHOWN_LINES = 6, SHOWN_ERROR_LINES = 12, MAX_SHOWN_COLUMNS = 300 };
+enum { SHOWN_LINES = 6, TRYOUT_LINES = 40, SHOWN_ERROR_LINES = 12, MAX_SHOWN_COLUMNS = 300 };
 
 Role verdict_role(Verdict verdict)
 {
@@ -24,6 +24,14 @@ const char *result_backend(const Report *report)
     return !report->is_on_gpu ? "simulator" : report->device ? report->device : "GPU";
 }
 
+void result_write_shown(Page *page, const char *name)
+{
+    if (!name)
+        return;
+    page_put(page, ROLE_FAINT, "case: ");
+    page_clip(page, ROLE_STRONG, name, page->width - page->column);
+}
+
 void result_write_verdict(Page *page, const Report *report)
 {
     page_format(page, verdict_role(report->verdict), "%s %s  ", verdict_glyph(report->verdict),
@@ -34,6 +42,7 @@ void result_write_verdict(Page *page, const Report *report)
 
 void result_write_place(Page *page, Role role, const char *file, int line, CheckedFile checked)
 {
+    page_cite(page, role, file ? file : checked.name, line);
     if (line > 0 && file && g_strcmp0(file, checked.name) != 0)
         page_format(page, role, "%s:%d: ", file, line);
     else if (line > 0)
@@ -48,22 +57,28 @@ static void write_line(Page *page, const char *text)
     page_clip_line(page, code, MIN(page->width - page->column, MAX_SHOWN_COLUMNS));
 }
 
-void result_write_code(Page *page, const char *path, int line, CheckedFile file)
+GStrv result_read_lines(const char *path, CheckedFile file)
 {
     bool is_own = file.text && g_strcmp0(path, file.name) == 0;
     const NamedText *other = path && file.others ? named_texts_find(file.others, path) : NULL;
     g_autofree char *provided = path && file.original ? path_beside(file.original, path) : NULL;
     g_autoptr(GBytes) text = is_own || other ? g_bytes_ref(is_own ? file.text : other->text)
-                             : path && line && !file.is_foreign
+                             : path && !file.is_foreign
                                  ? files_read(provided ? provided : path, MAX_SOURCE_BYTES, NULL)
                                  : NULL;
-    g_auto(GStrv) lines = code_split(text);
+    return code_split(text);
+}
+
+void result_write_code(Page *page, const char *path, int line, CheckedFile file)
+{
+    g_auto(GStrv) lines = result_read_lines(line ? path : NULL, file);
     if (line >= 1 && line <= (int)g_strv_length(lines))
         write_line(page, lines[line - 1]);
 }
 
 void result_quote(Page *page, const char *path, int line, CheckedFile file)
 {
+    page_cite(page, ROLE_FAINT, path, line);
     if (line > 0)
         page_format(page, ROLE_FAINT, "%5d %s ", line, glyph(GLYPH_BAR));
     result_write_code(page, path, line, file);
@@ -113,7 +128,8 @@ void result_write_findings(Page *page, const Report *report, CheckedFile file, b
     for (unsigned i = 0; i < report->findings->len; i++) {
         page_paragraph(page, 0);
         result_write_finding(page, report->findings->pdata[i], file, true);
-        if (i == 0 && draws && json_array_size(report->steps) > 0) {
+        if (report->findings->pdata[i] == report_shown_error(report) && draws &&
+            json_array_size(report->steps) > 0) {
             page_paragraph(page, 0);
             steps_write_picture(page, report, steps_find_focus(report), false);
         }
@@ -206,9 +222,10 @@ void result_write_cases(Page *page, const Report *report)
 {
     if (!report->has_run || !report->cases || report->verdict == VERDICT_ERROR)
         return;
-    const CaseResult *shown = NULL;
+    const CaseResult *shown = report->is_tryout ? report->cases->pdata[0] : NULL;
+    unsigned limit = report->is_tryout ? TRYOUT_LINES : SHOWN_LINES;
     page_paragraph(page, 0);
-    for (unsigned i = 0; i < report->cases->len; i++) {
+    for (unsigned i = 0; i < report->cases->len && !report->is_tryout; i++) {
         const CaseResult *result = report->cases->pdata[i];
         shown = shown || result->verdict == VERDICT_PASS ? shown : result;
         page_format(page, verdict_role(result->verdict), "%s ", verdict_glyph(result->verdict));
@@ -226,15 +243,19 @@ void result_write_cases(Page *page, const Report *report)
         page_start(page, 2);
     }
     if (shown && shown->input && shown->expected && shown->actual) {
-        result_write_text(page, "input", shown->input, SHOWN_LINES);
-        write_text(page, "expected", shown->expected, SHOWN_LINES,
+        result_write_text(page, "input", shown->input, limit);
+        write_text(page, "expected", shown->expected, limit,
                    (Difference){shown->first_difference, shown->actual, false});
-        write_text(page, "printed", shown->actual, SHOWN_LINES,
+        write_text(page, "printed", shown->actual, limit,
                    (Difference){shown->first_difference, shown->expected, true});
+    } else if (report->is_tryout) {
+        result_write_text(page, "input", shown->input, limit);
+        result_write_text(page, "printed", report->output, limit);
     }
     if (*report->errors) {
         page_paragraph(page, 0);
-        page_put(page, ROLE_STRONG, "On the example, the program also printed");
+        page_format(page, ROLE_STRONG, "%s program also printed",
+                    report->is_tryout ? "The" : "On the example, the");
         page_start(page, 2);
         result_write_text(page, "stderr", report->errors, SHOWN_ERROR_LINES);
     }

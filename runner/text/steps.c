@@ -41,6 +41,7 @@ void steps_write_heading(Page *page, const Report *report, unsigned index, Check
                  moment_of(report, index) == MOMENT_END ? "the program has ended"
                                                         : json_text_member(step, "call"));
     result_write_place(page, ROLE_FAINT, json_text_member(step, "file"), line, file);
+    page_cite(page, ROLE_SELECTED, json_text_member(step, "file"), line);
     result_write_code(page, json_text_member(step, "file"), line, file);
     page_start(page, 0);
     if (json_object_get(step, "failure"))

@@ -34,15 +34,33 @@ static void write_heading(const Tutor *tutor, Page *page)
     page_paste(page, right, 0, room + 2);
 }
 
-void frame_write_rule(Page *page, Glyph arrow, int hidden)
+static void finish_rule(Page *page, Glyph arrow, int hidden)
 {
     g_autofree char *label =
         hidden > 0 ? g_strdup_printf(" %s %d more %s", glyph(arrow), hidden, glyph(GLYPH_RULE))
                    : g_strdup("");
-    page_start(page, 0);
     page_fill(page, ROLE_FAINT, glyph(GLYPH_RULE), page->width - text_width(label));
     page_put(page, ROLE_FAINT, label);
     page_start(page, 0);
+}
+
+void frame_write_rule(Page *page, Glyph arrow, int hidden)
+{
+    page_start(page, 0);
+    finish_rule(page, arrow, hidden);
+}
+
+static void write_case(const Tutor *tutor, Page *page)
+{
+    enum { RESERVED_COLUMNS = 28 };
+    g_autoptr(Page) label = page_new(page->width - RESERVED_COLUMNS);
+    result_write_shown(label, tutor_shown(tutor).name);
+    if (label->lines->len == 0)
+        return;
+    page_format(page, ROLE_FAINT, "%s ", glyph(GLYPH_RULE));
+    page_clip_line(page, label, label->width);
+    page_put(page, ROLE_PLAIN, "  ");
+    keys_write_line(page, (Action[]){ACTION_NEXT_CASE, ACTION_NONE});
 }
 
 void frame_write_top(const Frame *frame, Page *page)
@@ -65,14 +83,17 @@ void frame_write_top(const Frame *frame, Page *page)
                  frame->view_state->filter == ACTION_ONLY_DONE ? "  only those that pass"
                                                                : "  only those that do not pass");
     g_ptr_array_set_size(page->lines, MIN((int)page->lines->len, FRAME_TOP_ROWS - 1));
-    frame_write_rule(page, GLYPH_UP, frame->hidden_above);
+    page_start(page, 0);
+    if (frame->view_state->tutor && is_tab && frame->view != &view_lesson)
+        write_case(frame->view_state->tutor, page);
+    finish_rule(page, GLYPH_UP, frame->hidden_above);
 }
 
 static void write_status(const Frame *frame, Page *page)
 {
     const ViewState *view_state = frame->view_state;
     const Tutor *tutor = view_state->tutor;
-    const Report *report = view_state->report;
+    const Report *report = tutor ? tutor->report : view_state->report;
     if (frame->question) {
         page_prose(page, ROLE_WARNING, frame->question);
     } else if (frame->view == &view_list &&
@@ -81,7 +102,7 @@ static void write_status(const Frame *frame, Page *page)
                     view_state->is_searching ? "_" : "");
     } else if (tutor && tutor->notice) {
         page_prose(page, ROLE_WARNING, tutor->notice);
-    } else if ((tutor && tutor->job) || !report) {
+    } else if ((tutor ? tutor->job : view_state->browser->job) || !report) {
         page_format(page, ROLE_FAINT, "%s checking", glyph(GLYPH_MORE));
     } else {
         page_format(page, verdict_role(report->verdict), "%s %s  ", verdict_glyph(report->verdict),

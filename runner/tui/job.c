@@ -64,23 +64,12 @@ static void bind_to_parent(void *unused G_GNUC_UNUSED)
     signal(SIGTSTP, SIG_IGN);
 }
 
-Job *job_start(const Workspace *workspace, const Course *course, const Exercise *exercise,
-               Backend backend, JobKind kind, JobDone *done, void *data)
+Job *job_start(const Workspace *workspace, const char *const *arguments, JobDone *done, void *data)
 {
-    const char *arguments[] = {"/proc/self/exe",
-                               "cufix",
-                               "check",
-                               "--json",
-                               "--backend",
-                               backend_names[kind == JOB_INSPECTION ? BACKEND_SIM : backend],
-                               "--course",
-                               course->folder,
-                               exercise->id,
-                               kind == JOB_CHECK         ? NULL
-                               : kind == JOB_EARLY_CHECK ? "--early"
-                                                         : "--background",
-                               kind == JOB_INSPECTION ? "--steps" : NULL,
-                               NULL};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "/proc/self/exe", "cufix", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
     Job *job = g_new(Job, 1);
     *job = (Job){.streams = {{job, g_string_new(NULL)}, {job, g_string_new(NULL)}},
                  .open_count = 3,
@@ -94,9 +83,9 @@ Job *job_start(const Workspace *workspace, const Course *course, const Exercise 
     sigaddset(&stop, SIGTSTP);
     sigprocmask(SIG_BLOCK, &stop, NULL);
     bool is_started =
-        workspace_is_there(workspace, &error) &&
+        (!workspace || workspace_is_there(workspace, &error)) &&
         g_spawn_async_with_pipes(
-            workspace->folder, (char **)arguments, NULL,
+            workspace ? workspace->folder : NULL, command, NULL,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_CLOEXEC_PIPES,
             bind_to_parent, NULL, &job->child, NULL, &files[0], &files[1], &error);
     sigprocmask(SIG_UNBLOCK, &stop, NULL);
@@ -109,6 +98,17 @@ Job *job_start(const Workspace *workspace, const Course *course, const Exercise 
         g_unix_fd_add(files[i], G_IO_IN | G_IO_HUP | G_IO_ERR, on_readable, &job->streams[i]);
     g_child_watch_add(job->child, on_ended, job);
     return job;
+}
+
+Job *job_check(const Workspace *workspace, const Course *course, const Exercise *exercise,
+               Backend backend, const char *const *options, JobDone *done, void *data)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "check", exercise->id, "--json", "--backend",
+                            backend_names[backend], "--course", course->folder, NULL);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return job_start(workspace, (const char *const *)arguments, done, data);
 }
 
 void job_cancel(Job *job)

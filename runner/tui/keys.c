@@ -26,7 +26,7 @@ Action keys_find(KeyMap map, unsigned key)
 Action keys_find_word(const char *word)
 {
     for (size_t action = 1; action < G_N_ELEMENTS(actions); action++)
-        if (actions[action].map & KEYS_EXERCISE && actions[action].map != KEYS_ANY &&
+        if (actions[action].map & KEYS_EXERCISE &&
             (g_str_equal(word, actions[action].shown) || g_str_equal(word, actions[action].word)))
             return (Action)action;
     return ACTION_NONE;
@@ -42,14 +42,23 @@ int keys_distance(Action action, int page)
     return action == ACTION_UP || action == ACTION_PAGE_UP || action == ACTION_TOP ? -size : size;
 }
 
+// A pair of keys is shown as one.
+static void write_reminder(Page *page, Action action)
+{
+    g_autofree char *arrows = g_strconcat(glyph(GLYPH_LEFT), "/", glyph(GLYPH_RIGHT), NULL);
+    bool is_step = action == ACTION_LATER;
+    bool is_case = action == ACTION_NEXT_CASE;
+    page_put(page, ROLE_STRONG, is_step ? arrows : is_case ? "< >" : actions[action].shown);
+    page_format(page, ROLE_FAINT, " %s  ",
+                is_step   ? "step"
+                : is_case ? "others"
+                          : actions[action].word);
+}
+
 void keys_write_line(Page *page, const Action *list)
 {
-    for (const Action *action = list; *action; action++) {
-        g_autofree char *arrows = g_strconcat(glyph(GLYPH_LEFT), "/", glyph(GLYPH_RIGHT), NULL);
-        page_put(page, ROLE_STRONG, *action == ACTION_LATER ? arrows : actions[*action].shown);
-        page_format(page, ROLE_FAINT, " %s  ",
-                    *action == ACTION_LATER ? "step" : actions[*action].word);
-    }
+    for (const Action *action = list; *action; action++)
+        write_reminder(page, *action);
 }
 
 void keys_write_help(Page *page, KeyMap map)

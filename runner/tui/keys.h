@@ -35,9 +35,14 @@ typedef enum {
     X(EDIT, KEYS_EXERCISE, "e", "edit", "Open your editor at the first finding", 'e')              \
     X(LIST, KEYS_EXERCISE, "l", "list", "List all exercises", 'l')                                 \
     X(SKIP, KEYS_EXERCISE, "s", "skip", "Leave this exercise for later", 's')                      \
-    X(RUN, KEYS_EXERCISE, "r", "run", "Check this exercise again", 'r')                            \
+    X(RUN, KEYS_VIEWS, "r", "run", "Check the file again", 'r')                                    \
     X(CHECK_ALL, KEYS_EXERCISE, "c", "check all", "Check every exercise", 'c')                     \
     X(RESET, KEYS_EXERCISE, "x", "reset", "Start this exercise afresh, keeping a backup", 'x')     \
+    X(NEXT_CASE, KEYS_EXERCISE, ">", "case", "Show the next case, or input of your own", '>')      \
+    X(LAST_CASE, KEYS_EXERCISE, "<", "previous", "Show the case before", '<')                      \
+    X(OWN_INPUT, KEYS_EXERCISE, "i", "input", "Run an input of your own; again, to edit it", 'i')  \
+    X(SAVE_CASE, KEYS_EXERCISE, "S", "save", "Save this case's whole input as one of your own",    \
+      'S')                                                                                         \
     X(NEXT_VIEW, KEYS_VIEWS, "Tab", "view", "Show the next view; digits choose one", '\t')         \
     X(LAST_VIEW, KEYS_VIEWS, "Shift-Tab", "view", "Show the view before", PRESS_BACK_TAB)          \
     X(EARLIER, KEYS_VIEWS, "Left", "back", "Memory: the step before. Threads: the element before", \

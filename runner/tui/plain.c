@@ -1,4 +1,5 @@
 // The line-by-line face of the tutorial. It only ever adds lines, and takes each command as a line.
+#include "checker/base/spelling.h"
 #include "runner/text/print.h"
 #include "runner/text/teaching.h"
 #include "runner/tui/view.h"
@@ -27,6 +28,10 @@ static void print_view(Plain *plain, const View *view)
     plain->view_state.selected = plain->view_state.tutor->current;
     page->width = view == &view_list ? MIN(page->width, 100) : page->width;
     page_put(page, ROLE_PLAIN, "\n");
+    const Tutor *tutor = plain->view_state.tutor;
+    if (view != &view_lesson && view != &view_list && (view != &view_result || tutor->choice.name))
+        result_write_shown(page, tutor_shown(tutor).name);
+    page_start(page, 0);
     view->write(&plain->view_state, page);
     page_print(page, stdout);
 }
@@ -37,12 +42,30 @@ static void print_commands(void)
     for (size_t i = 0; i < G_N_ELEMENTS(views) - 1; i++)
         g_string_append_printf(names, "%c%s, ", g_ascii_tolower(views[i]->name[0]),
                                views[i]->name + 1);
-    print_prose(stdout, ROLE_FAINT,
-                "\nSave the file to check it, or type a command and Enter: n (next), h (hint), e "
-                "(edit), l (list), s (skip), "
-                "r (run), c (check all), x (reset), q (quit), %sor an exercise's ID. After memory "
-                "or threads: back, on, fault, launch.",
-                names->str);
+    print_prose(
+        stdout, ROLE_FAINT,
+        "\nSave the file to check it, or type a command and Enter: n (next), h (hint), e "
+        "(edit), l (list), s (skip), "
+        "r (run), c (check all), x (reset), q (quit), %sor an exercise's ID. After memory "
+        "or threads: back, on, up, down, fault, launch. `cases` lists the cases, and `case NAME` "
+        "shows one; i (input) runs an input of your own, and S (save) makes one of a case.",
+        names->str);
+}
+
+static void print_cases(const Tutor *tutor)
+{
+    g_auto(GStrv) names = tutor_list_cases(tutor);
+    for (char **name = names; *name; name++)
+        print_prose(stdout, ROLE_PLAIN, "%s%s", *name,
+                    g_strcmp0(*name, tutor_shown(tutor).name) == 0 ? " (shown)" : "");
+}
+
+static void choose_case(Tutor *tutor, const char *name)
+{
+    g_auto(GStrv) names = tutor_list_cases(tutor);
+    g_autofree char *advice = spelling_advise(name, (const char *const *)names);
+    if (!tutor_choose(tutor, name))
+        tutor_notify(tutor, "There is no case `%s`. %s", name, advice);
 }
 
 static void print_hint(const Tutor *tutor)
@@ -65,6 +88,9 @@ static void act(Plain *plain, Action action)
         break;
     case ACTION_EDIT:
         tutor_edit(tutor, view_state_first_line(&plain->view_state));
+        break;
+    case ACTION_OWN_INPUT:
+        tutor_edit_input(tutor);
         break;
     case ACTION_LIST:
         print_view(plain, &view_list);
@@ -100,15 +126,19 @@ static void obey(Plain *plain, const char *command)
             return;
         }
     }
-    act(plain, keys_find_word(command));
+    if (g_str_equal(command, "cases"))
+        print_cases(tutor);
+    else if (g_str_has_prefix(command, "case "))
+        choose_case(tutor, command + strlen("case "));
+    else
+        act(plain, keys_find_word(command));
 }
 
 // Commands wait for the check before them, so a script gets the same result as a person.
 static void obey_typed(Plain *plain)
 {
     Tutor *tutor = plain->view_state.tutor;
-    while (!tutor->job && !tutor->sweep && !tutor->inspection &&
-           g_main_loop_is_running(tutor->loop)) {
+    while (!tutor_is_busy(tutor) && g_main_loop_is_running(tutor->loop)) {
         const char *end = memchr(plain->typed->str, '\n', plain->typed->len);
         if (!end && plain->has_input_ended)
             g_main_loop_quit(tutor->loop);
@@ -142,12 +172,16 @@ static void on_event(Tutor *tutor, Event event)
         print_view(plain, &view_lesson);
     } else if (event == EVENT_CHECKED) {
         view_state_rewind(&plain->view_state);
-        print_view(plain, &view_result);
+        if (!tutor->choice.name)
+            print_view(plain, &view_result);
         print_prose(stdout, verdict_role(tutor->report->verdict), "\nVerdict on the %s: %s. %s",
                     result_backend(tutor->report), verdict_name(tutor->report->verdict),
                     tutor->report->summary);
         if (!tutor->was_saved)
             print_commands();
+    } else if (event == EVENT_TRIED || (event == EVENT_SHOWN && !tutor->choice.name)) {
+        view_state_rewind(&plain->view_state);
+        print_view(plain, &view_result);
     } else if (event == EVENT_NOTICE) {
         print_prose(stdout, ROLE_WARNING, "%s", tutor->notice);
     }

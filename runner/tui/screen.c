@@ -1,5 +1,6 @@
 // The full-screen face of the tutorial: which view is shown, how far it is scrolled, and what each
 // key does.
+#include "runner/text/listing.h"
 #include "runner/tui/frame.h"
 #include "runner/tui/terminal.h"
 
@@ -10,6 +11,9 @@ static const View *const tabs[] = {
         NULL};
 
 enum { TAB_COUNT = G_N_ELEMENTS(tabs) - 1, FOCUS_MARGIN = 3, SEEK_FOCUS = -1 };
+
+// The source gets what the evidence can spare.
+enum { EVIDENCE_COLUMNS = 82, MIN_SOURCE_COLUMNS = 48, MAX_SOURCE_COLUMNS = 108, GAP_COLUMNS = 3 };
 
 typedef struct {
     ViewState view_state;
@@ -43,6 +47,28 @@ static void settle_scroll(Screen *screen, const Page *page)
     *scroll = MAX(MIN(*scroll, (int)page->lines->len - rows), 0);
 }
 
+// The columns that the source takes, with the gap beside it; or zero.
+static int measure_source(const Screen *screen, int width)
+{
+    const View *view = shown_view(screen);
+    int spare = MIN(width - EVIDENCE_COLUMNS - GAP_COLUMNS, MIN(width / 2, MAX_SOURCE_COLUMNS));
+    bool is_wanted = view->wants_source && view->wants_source(&screen->view_state);
+    return is_wanted && spare >= MIN_SOURCE_COLUMNS ? spare + GAP_COLUMNS : 0;
+}
+
+static void draw_source(Screen *screen, const Page *evidence, int columns)
+{
+    int rows = screen->view_state.rows;
+    g_autoptr(Page) source = page_new(columns - GAP_COLUMNS);
+    g_autoptr(Page) border = page_new(GAP_COLUMNS);
+    listing_write(source, evidence, *shown_scroll(screen), screen->view_state.file, rows);
+    for (int i = 0; i < rows; i++)
+        page_format(border, ROLE_FAINT, " %s\n", glyph(GLYPH_BAR));
+    int first = MAX(MIN(source->focus - rows / 2, (int)source->lines->len - rows), 0);
+    terminal_draw(source, first, rows, FRAME_TOP_ROWS, 1);
+    terminal_draw(border, 0, rows, FRAME_TOP_ROWS, 1 + source->width);
+}
+
 static void draw(void *data)
 {
     Screen *screen = data;
@@ -51,7 +77,8 @@ static void draw(void *data)
     terminal_size(&rows, &columns);
     view_state_refresh(&screen->view_state);
     screen->view_state.rows = MAX(rows - FRAME_TOP_ROWS - FRAME_BOTTOM_ROWS, 1);
-    g_autoptr(Page) body = page_new(columns - 2);
+    int source_columns = measure_source(screen, columns - 2);
+    g_autoptr(Page) body = page_new(columns - 2 - source_columns);
     g_autoptr(Page) top = page_new(columns - 2);
     g_autoptr(Page) bottom = page_new(columns - 2);
     shown_view(screen)->write(&screen->view_state, body);
@@ -73,7 +100,9 @@ static void draw(void *data)
     frame_write_bottom(&frame, bottom);
     terminal_clear();
     terminal_draw(top, 0, FRAME_TOP_ROWS, 0, 1);
-    terminal_draw(body, scroll, screen->view_state.rows, FRAME_TOP_ROWS, 1);
+    if (source_columns > 0)
+        draw_source(screen, body, source_columns);
+    terminal_draw(body, scroll, screen->view_state.rows, FRAME_TOP_ROWS, 1 + source_columns);
     terminal_draw(bottom, 0, FRAME_BOTTOM_ROWS, FRAME_TOP_ROWS + screen->view_state.rows, 1);
     terminal_show();
 }
@@ -85,17 +114,27 @@ static void show_tab(Screen *screen, const View *view)
         screen->tab = tabs[i] == view ? i : screen->tab;
 }
 
+static void rewind_views(Screen *screen)
+{
+    for (unsigned i = 0; i < TAB_COUNT; i++)
+        screen->scroll[i] = tabs[i] == &view_lesson ? screen->scroll[i] : SEEK_FOCUS;
+    view_state_rewind(&screen->view_state);
+}
+
 static void on_event(Tutor *tutor, Event event)
 {
     Screen *screen = tutor->face;
-    for (unsigned i = 0; i < TAB_COUNT; i++)
-        if (event == EVENT_OPENED || (event == EVENT_CHECKED && tabs[i] != &view_lesson))
-            screen->scroll[i] = SEEK_FOCUS;
-    if (event == EVENT_OPENED || event == EVENT_CHECKED)
-        view_state_rewind(&screen->view_state);
-    if (event == EVENT_OPENED)
+    if (event == EVENT_OPENED || event == EVENT_CHECKED || event == EVENT_SHOWN ||
+        event == EVENT_TRIED)
+        rewind_views(screen);
+    if (event == EVENT_OPENED) {
         show_tab(screen, &view_lesson);
-    bool has_passed = event == EVENT_CHECKED && tutor->report->verdict == VERDICT_PASS;
+        *shown_scroll(screen) = 0;
+    }
+    if (event == EVENT_SHOWN && shown_view(screen) == &view_lesson)
+        show_tab(screen, &view_result);
+    bool has_passed =
+        event == EVENT_CHECKED && tutor->report->verdict == VERDICT_PASS && !tutor->choice.name;
     if (event == EVENT_CHECKED && tutor->was_saved && !screen->overlay &&
         (has_passed || tabs[screen->tab] == &view_lesson))
         show_tab(screen, &view_result);
@@ -122,9 +161,17 @@ static void act(Screen *screen, Action action)
     ViewState *view_state = &screen->view_state;
     Tutor *tutor = view_state->tutor;
     bool has_selection = screen->overlay == &view_list && list_has_selection(view_state);
-    if (tutor_act(tutor, action))
+    if (tutor && tutor_act(tutor, action))
         return;
     switch (action) {
+    case ACTION_RUN:
+        browser_rerun(view_state->browser);
+        break;
+    case ACTION_OWN_INPUT:
+        if (tutor && tutor->choice.path)
+            terminal_lend();
+        tutor_edit_input(tutor);
+        break;
     case ACTION_RESET:
         screen->doomed = tutor ? (int)tutor->current : -1;
         break;
@@ -219,10 +266,25 @@ bool screen_run(Tutor *tutor, GError **error)
     return run(&screen, error);
 }
 
-bool screen_browse(const Report *report, CheckedFile file, GError **error)
+static void on_browsed(Browser *browser, bool has_new_report)
+{
+    Screen *screen = browser->face;
+    if (has_new_report)
+        rewind_views(screen);
+    if (has_new_report && !browser->report->has_run)
+        show_tab(screen, &view_result);
+    draw(screen);
+}
+
+bool screen_browse(Browser *browser, GError **error)
 {
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
-    Screen screen = {.view_state = {.report = report, .file = file}, .loop = loop, .first_tab = 1};
-    show_tab(&screen, &view_memory);
-    return run(&screen, error);
+    Screen screen = {.view_state = {.browser = browser}, .loop = loop, .first_tab = 1};
+    browser->listener = on_browsed;
+    browser->face = &screen;
+    show_tab(&screen, browser->report->has_run ? &view_memory : &view_result);
+    browser_open(browser);
+    bool has_run = run(&screen, error);
+    browser_close(browser);
+    return has_run;
 }

@@ -5,6 +5,8 @@
 
 #include <glib-unix.h>
 
+typedef enum { JOB_CHECK, JOB_EARLY_CHECK, JOB_SWEEP, JOB_INSPECTION } JobKind;
+
 const Exercise *tutor_exercise(const Tutor *tutor, unsigned index)
 {
     return tutor->course->exercises->pdata[index];
@@ -35,11 +37,14 @@ static void cancel_jobs(Tutor *tutor)
     g_clear_pointer(&tutor->job, job_cancel);
     g_clear_pointer(&tutor->confirmation, job_cancel);
     g_clear_pointer(&tutor->inspection, job_cancel);
+    g_clear_pointer(&tutor->trying, job_cancel);
 }
 
 static void close_exercise(Tutor *tutor)
 {
     cancel_jobs(tutor);
+    choice_clear(tutor);
+    g_clear_pointer(&tutor->saving, job_cancel);
     g_clear_pointer(&tutor->watch, watch_free);
     g_clear_pointer(&tutor->lesson, lesson_free);
     g_clear_pointer(&tutor->report, report_free);
@@ -98,8 +103,12 @@ void tutor_notify(Tutor *tutor, const char *format, ...)
 
 static Job *start_job(Tutor *tutor, unsigned index, JobKind kind, JobDone *done)
 {
-    return job_start(tutor->workspace, tutor->course, tutor_exercise(tutor, index), tutor->backend,
-                     kind, done, tutor);
+    static const char *const options[][3] = {[JOB_EARLY_CHECK] = {"--early"},
+                                             [JOB_SWEEP] = {"--background"},
+                                             [JOB_INSPECTION] = {"--background", "--steps"}};
+    return job_check(tutor->workspace, tutor->course, tutor_exercise(tutor, index),
+                     kind == JOB_INSPECTION ? BACKEND_SIM : tutor->backend, options[kind], done,
+                     tutor);
 }
 
 static void show_report(Tutor *tutor, Report *report, const char *remark, Event event)
@@ -148,6 +157,10 @@ static void on_checked(Report *report, const char *remark, void *data)
     g_clear_pointer(&tutor->attempt, g_ptr_array_unref);
     tutor->attempt = g_steal_pointer(&tutor->checking);
     tutor->was_inspected = !report->has_run;
+    // A new pass is not to be hidden behind one case.
+    if (report->verdict == VERDICT_PASS && tutor->report && tutor->report->verdict != VERDICT_PASS)
+        choice_clear(tutor);
+    choice_try(tutor);
     show_report(tutor, report, remark, EVENT_CHECKED);
 }
 
@@ -177,9 +190,16 @@ void tutor_check(Tutor *tutor)
 
 bool tutor_inspect(Tutor *tutor)
 {
+    if (tutor->choice.name)
+        return tutor->trying != NULL;
     if (tutor->report && !tutor->job && !tutor->inspection && !tutor->was_inspected)
         tutor->inspection = start_job(tutor, tutor->current, JOB_INSPECTION, on_inspected);
     return tutor->inspection != NULL;
+}
+
+bool tutor_is_busy(const Tutor *tutor)
+{
+    return tutor->job || tutor->sweep || tutor->inspection || tutor->trying || tutor->saving;
 }
 
 static void on_saved(void *data)
@@ -190,15 +210,23 @@ static void on_saved(void *data)
     tutor_check(tutor);
 }
 
+static void watch_exercise(Tutor *tutor, const Exercise *exercise)
+{
+    g_autofree char *first = workspace_path(tutor->workspace, exercise);
+    g_auto(GStrv) paths = g_new0(char *, g_strv_length(exercise->names) + 1);
+    for (unsigned i = 0; exercise->names[i]; i++)
+        paths[i] = path_beside(first, exercise->names[i]);
+    tutor->watch = watch_new((const char *const *)paths, on_saved, tutor);
+}
+
 void tutor_open(Tutor *tutor, unsigned index)
 {
     const Exercise *exercise = tutor_exercise(tutor, index);
-    g_autofree char *path = workspace_path(tutor->workspace, exercise);
     g_autoptr(GError) error = NULL;
     close_exercise(tutor);
     tutor->current = index;
     tutor->lesson = lesson_load(tutor->course, exercise, LESSON_TO_READ, 0, NULL);
-    tutor->watch = watch_new(path, (const char *const *)exercise->names, on_saved, tutor);
+    watch_exercise(tutor, exercise);
     tutor->listener(tutor, EVENT_OPENED);
     tutor_check(tutor);
     if (!progress_set_current(tutor->workspace, exercise, &error))
@@ -264,10 +292,14 @@ bool tutor_act(Tutor *tutor, Action action)
                             : action == ACTION_SKIP      ? skip
                             : action == ACTION_RUN       ? tutor_check
                             : action == ACTION_CHECK_ALL ? check_all
+                            : action == ACTION_SAVE_CASE ? choice_save
                                                          : NULL;
+    int direction = (action == ACTION_NEXT_CASE) - (action == ACTION_LAST_CASE);
     if (deed)
         deed(tutor);
-    return deed != NULL;
+    else if (direction)
+        choice_step(tutor, direction);
+    return deed || direction;
 }
 
 void tutor_hint(Tutor *tutor)
@@ -309,6 +341,15 @@ void tutor_edit(Tutor *tutor, int line)
     if (editor_run(path, line, &error))
         on_saved(tutor);
     else
+        tutor_notify(tutor, "%s", error->message);
+}
+
+void tutor_edit_input(Tutor *tutor)
+{
+    g_autoptr(GError) error = NULL;
+    if (!tutor->choice.path)
+        choice_open_input(tutor);
+    else if (!editor_run(tutor->choice.path, 0, &error))
         tutor_notify(tutor, "%s", error->message);
 }
 

@@ -14,7 +14,14 @@ typedef enum {
     EVENT_CHECKED, // There is a new report.
     EVENT_AMENDED, // The report has the same verdict, and more to show.
     EVENT_NOTICE,  // There is a new notice, or the states have changed.
+    EVENT_SHOWN,   // Another case is to be shown, or the learner has changed their own.
+    EVENT_TRIED,   // The case that was chosen has run.
 } Event;
+
+typedef struct {
+    char *name; // NULL if there is none. That of an input is its path from the workspace.
+    char *path; // Of an input of the learner's own; otherwise NULL.
+} ShownCase;
 
 typedef struct Tutor Tutor;
 
@@ -43,6 +50,12 @@ struct Tutor {
     bool was_inspected;
     Watch *watch;
 
+    ShownCase choice; // It has no name while the views show the case that `report` does.
+    Report *tryout;   // Of `attempt` on that case alone.
+    Job *trying;
+    Job *saving;
+    Watch *input_watch;
+
     Job *sweep; // Checks every exercise, one after another.
     unsigned swept;
 };
@@ -64,12 +77,33 @@ void tutor_check(Tutor *tutor);
 // Starts to inspect the latest report, unless that has been done. Says whether one must wait.
 bool tutor_inspect(Tutor *tutor);
 
+bool tutor_is_busy(const Tutor *tutor);
+
+// choice.c
+
+ShownCase tutor_shown(const Tutor *tutor);
+// The names that can be chosen: the lesson's cases, and then the learner's inputs.
+GStrv tutor_list_cases(const Tutor *tutor);
+// False if there is no such case.
+bool tutor_choose(Tutor *tutor, const char *name);
+// Runs the case that is shown, which must have a name, with one more option of `cufix check`.
+Job *tutor_start_on_shown(Tutor *tutor, const char *option, const char *value, JobDone *done,
+                          void *data);
+// These are for tutor.c.
+void choice_clear(Tutor *tutor);
+void choice_try(Tutor *tutor);
+void choice_step(Tutor *tutor, int direction);
+void choice_open_input(Tutor *tutor);
+void choice_save(Tutor *tutor);
+
 // Does one of the actions that are the same in both faces, and says whether it was one.
 bool tutor_act(Tutor *tutor, Action action);
 void tutor_hint(Tutor *tutor);
 void tutor_reset(Tutor *tutor, unsigned index);
 // Runs the learner's editor on the terminal, and checks afterwards. `line` may be zero.
 void tutor_edit(Tutor *tutor, int line);
+// The same for their own input, if that is shown. Otherwise it shows one.
+void tutor_edit_input(Tutor *tutor);
 
 // The two faces: screen.c and plain.c.
 bool screen_run(Tutor *tutor, GError **error);

@@ -2,10 +2,15 @@
 
 void view_state_refresh(ViewState *view_state)
 {
-    if (!view_state->tutor)
+    const Browser *browser = view_state->browser;
+    if (browser) {
+        view_state->report = browser->report;
+        view_state->file = (CheckedFile){.name = browser->files[0], .text = browser->text};
         return;
+    }
     const GPtrArray *attempt = view_state->tutor->attempt;
-    view_state->report = view_state->tutor->report;
+    view_state->report =
+        view_state->tutor->choice.name ? view_state->tutor->tryout : view_state->tutor->report;
     const Exercise *exercise = tutor_exercise(view_state->tutor, view_state->tutor->current);
     view_state->file =
         (CheckedFile){exercise->names[0], attempt ? attempt_first_text(attempt) : NULL, attempt,
@@ -30,8 +35,15 @@ int view_state_first_line(const ViewState *view_state)
 const Report *view_state_await_report(const ViewState *view_state, Page *page)
 {
     if (!view_state->report)
-        page_put(page, ROLE_FAINT, "The first check is under way.");
+        page_put(page, ROLE_FAINT,
+                 view_state->tutor->choice.name ? "Running this case."
+                                                : "The first check is under way.");
     return view_state->report;
+}
+
+bool view_state_has_run(const ViewState *view_state)
+{
+    return view_state->report && view_state->report->has_run;
 }
 
 const Report *view_state_await_steps(const ViewState *view_state, Page *page)
@@ -41,6 +53,9 @@ const Report *view_state_await_steps(const ViewState *view_state, Page *page)
         view_state->tutor && (tutor_inspect(view_state->tutor) || view_state->tutor->job);
     if (!report || json_array_size(report->steps) > 0)
         return report;
+    if (report->verdict == VERDICT_ERROR && !report->has_run)
+        page_prose(page, ROLE_WARNING, report->summary);
+    page_paragraph(page, 0);
     page_words(page, ROLE_FAINT,
                !report->has_run ? "There is nothing to show until the program runs."
                : is_coming      ? "Following the run."

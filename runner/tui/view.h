@@ -2,13 +2,15 @@
 #pragma once
 
 #include "runner/text/result.h"
+#include "runner/tui/browser.h"
 #include "runner/tui/keys.h"
 #include "runner/tui/tutor.h"
 
 // What the views remember between one drawing and the next.
 typedef struct {
-    Tutor *tutor; // NULL when one report is being browsed.
-    const Report *report;
+    Tutor *tutor;         // NULL when a program is being browsed.
+    Browser *browser;     // NULL in the tutorial.
+    const Report *report; // Of the case that is shown. NULL while there is none.
     CheckedFile file;
     bool is_spoken; // Pictures are put into words.
     int rows;       // Of the part of the screen that a view has.
@@ -32,6 +34,8 @@ typedef struct {
     // Says whether it has dealt with an action. It may be NULL.
     bool (*handle)(ViewState *view_state, Action action);
     Action reminded[6]; // On the bottom line, before the usual ones.
+    // Whether a wide screen is to have the source beside it. It may be NULL.
+    bool (*wants_source)(const ViewState *view_state);
 } View;
 
 #define TABS(X) X(lesson) X(result) X(memory) X(threads) X(source)
@@ -42,7 +46,7 @@ X(list)
 X(help)
 #undef X
 
-// Takes the tutor's latest report and file.
+// Takes the latest report and file.
 void view_state_refresh(ViewState *view_state);
 // Starts the Memory and Threads views afresh.
 void view_state_rewind(ViewState *view_state);
@@ -54,8 +58,8 @@ const Report *view_state_await_report(const ViewState *view_state, Page *page);
 // The same for its steps. NULL if there are none to show, with the reason on the page.
 const Report *view_state_await_steps(const ViewState *view_state, Page *page);
 
-// screen.c. Shows the views of one report.
-bool screen_browse(const Report *report, CheckedFile file, GError **error);
+// Whether there are steps, or will be.
+bool view_state_has_run(const ViewState *view_state);
 
 // view_list.c. Takes a key while a search is being typed.
 void list_type(ViewState *view_state, unsigned key);

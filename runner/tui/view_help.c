@@ -21,4 +21,4 @@ static void write_view(ViewState *view_state, Page *page)
     }
 }
 
-const View view_help = {"Help", write_view, NULL, {ACTION_BACK}};
+const View view_help = {"Help", write_view, NULL, .reminded = {ACTION_BACK}};

@@ -15,4 +15,4 @@ static void write_view(ViewState *view_state, Page *page)
     teaching_write_hints(page, tutor->lesson, progress_hints(tutor->workspace, exercise));
 }
 
-const View view_lesson = {"Lesson", write_view, NULL, {ACTION_NONE}};
+const View view_lesson = {"Lesson", write_view, NULL, .reminded = {ACTION_NONE}};

@@ -86,7 +86,5 @@ static bool handle(ViewState *view_state, Action action)
 }
 
 const View view_list = {
-    "Exercises",
-    write_view,
-    handle,
-    {ACTION_JUMP, ACTION_SEARCH, ACTION_ONLY_DONE, ACTION_ONLY_PENDING, ACTION_BACK}};
+    "Exercises", write_view, handle,
+    .reminded = {ACTION_JUMP, ACTION_SEARCH, ACTION_ONLY_DONE, ACTION_ONLY_PENDING, ACTION_BACK}};

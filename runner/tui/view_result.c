@@ -27,16 +27,19 @@ static void write_view(ViewState *view_state, Page *page)
     const Report *report = view_state_await_report(view_state, page);
     if (!report)
         return;
-    if (report->verdict != VERDICT_FAIL)
+    if (report->verdict != VERDICT_FAIL || report->is_tryout)
         result_write_verdict(page, report);
-    bool has_picture =
-        findings_have_error(report->findings) && inspect_is_telling(report->findings->pdata[0]);
+    if (report->is_tryout) // What it printed is what the learner asked for.
+        result_write_cases(page, report);
+    bool has_picture = inspect_is_telling(report_shown_error(report));
     result_write_findings(page, report, view_state->file, has_picture && !view_state->is_spoken);
     if (!view_state->tutor) {
         page_paragraph(page, 0);
         result_write_text(page, "printed", report->output, G_MAXINT16);
         return;
     }
+    if (report->is_tryout)
+        return;
     result_write_cases(page, report);
     if (report->verdict == VERDICT_PASS && view_state->tutor->lesson) {
         teaching_write_explanation(page, view_state->tutor->lesson);
@@ -44,4 +47,10 @@ static void write_view(ViewState *view_state, Page *page)
     }
 }
 
-const View view_result = {"Result", write_view, NULL, {ACTION_NONE}};
+static bool wants_source(const ViewState *view_state)
+{
+    const Report *report = view_state->report;
+    return report && (report->verdict == VERDICT_FAIL || report->findings->len > 0);
+}
+
+const View view_result = {"Result", write_view, NULL, {ACTION_NONE}, wants_source};

@@ -53,4 +53,4 @@ static void write_view(ViewState *view_state, Page *page)
     }
 }
 
-const View view_source = {"Source", write_view, NULL, {ACTION_NONE}};
+const View view_source = {"Source", write_view, NULL, .reminded = {ACTION_NONE}};

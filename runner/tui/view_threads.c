@@ -59,4 +59,5 @@ static bool handle(ViewState *view_state, Action action)
     return true;
 }
 
-const View view_threads = {"Threads", write_view, handle, {ACTION_LATER, ACTION_NEXT_LAUNCH}};
+const View view_threads = {
+    "Threads", write_view, handle, {ACTION_LATER, ACTION_NEXT_LAUNCH}, view_state_has_run};

@@ -4,9 +4,8 @@
 
 typedef struct Watch Watch;
 
-// Watches the files with those names that lie beside `path`. The names must outlast the watch.
-Watch *watch_new(const char *path, const char *const *names, void (*on_saved)(void *data),
-                 void *data);
+// A path that is a folder stands for the files in it.
+Watch *watch_new(const char *const *paths, void (*on_saved)(void *data), void *data);
 // Forgets the saves so far. Call it just before reading the file.
 void watch_catch_up(Watch *watch);
 void watch_free(Watch *watch);
