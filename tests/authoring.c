@@ -107,6 +107,9 @@ static void test_schema(void)
     expect_names(json_at(schema, "$defs.example.properties"), example_keys);
     expect_names(json_at(schema, "$defs.case.properties"), case_keys);
     expect_names(json_at(schema, "$defs.table.properties"), table_keys);
+    expect_names(json_at(schema, "$defs.function.properties"), function_keys);
+    expect_names(json_at(schema, "$defs.parameter.properties"), parameter_keys);
+    expect_names(json_at(schema, "$defs.parameter.properties.type.enum"), parameter_types);
     expect_names(json_at(schema, "$defs.check.properties"), check_keys);
     expect_names(json_at(schema, "$defs.check.properties.budget.properties"),
                  measure_budget_names());

@@ -45,7 +45,7 @@ static void test_table(void)
         g_autoptr(GBytes) expected = g_bytes_new(rows[i].expected, strlen(rows[i].expected));
         g_autoptr(GBytes) actual = g_bytes_new(rows[i].actual, strlen(rows[i].actual));
         g_autofree char *reason =
-            compare_outputs((Comparison){rows[i].mode, 0.01}, expected, actual).reason;
+            compare_outputs((Comparison){rows[i].mode, 0.01, NULL}, expected, actual).reason;
         assert_contains(reason ? reason : "They match.",
                         rows[i].reason ? rows[i].reason : "They match.");
     }

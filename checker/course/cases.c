@@ -1,15 +1,16 @@
 #include "checker/course/cases.h"
 
+#include "checker/course/drawing.h"
 #include "checker/course/generate.h"
 #include "checker/process/process.h"
 
 enum { MAX_CASES = 200, MAX_CASE_FILES = 100, COMMAND_SECONDS = 10 };
 
-const char *const example_keys[] = {"input",  "arguments", "files",   "expect",
-                                    "status", "points",    "message", NULL};
+const char *const example_keys[] = {"input",  "arguments", "files", "expect", "status",
+                                    "points", "message",   "with",  NULL};
 const char *const case_keys[] = {"name",   "input",  "arguments", "files",    "expect",
                                  "status", "points", "message",   "generate", "command",
-                                 "into",   "repeat", "final",     NULL};
+                                 "into",   "repeat", "final",     "with",     NULL};
 
 Case *case_copy(const Case *test)
 {
@@ -123,8 +124,104 @@ static size_t count_bytes(const GPtrArray *cases)
     return bytes;
 }
 
-static void read_case(GPtrArray *cases, Reader *reader, Node *node, const char *folder,
-                      uint32_t seed)
+static size_t count_answer_bytes(const GPtrArray *cases)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < cases->len; i++)
+        bytes += case_answer_size(cases->pdata[i]);
+    return bytes;
+}
+
+static void set_arguments(Case *test, const Signature *signature, const GPtrArray *arguments)
+{
+    g_bytes_unref(test->input);
+    test->input = arguments_to_input(signature, arguments);
+    test->signature = signature;
+}
+
+bool case_parse_input(Case *test, const Signature *signature, GError **error)
+{
+    g_autoptr(GPtrArray) arguments =
+        signature ? arguments_from_text(signature, test->input, error) : NULL;
+    if (arguments)
+        set_arguments(test, signature, arguments);
+    return arguments || !signature;
+}
+
+GPtrArray *case_arguments(const Case *test)
+{
+    return test->signature ? arguments_from_input(test->signature, test->input, NULL) : NULL;
+}
+
+size_t case_answer_size(const Case *test)
+{
+    g_autoptr(GPtrArray) arguments = case_arguments(test);
+    return arguments ? arguments_answer_size(test->signature, arguments) : 0;
+}
+
+GBytes *case_input_text(const Case *test, size_t limit)
+{
+    g_autoptr(GPtrArray) arguments = case_arguments(test);
+    return arguments ? arguments_to_text(test->signature, arguments, limit)
+                     : g_bytes_ref(test->input);
+}
+
+GBytes *case_output_text(const Case *test, GBytes *output, size_t limit)
+{
+    return test->signature ? answer_to_text(test->signature, output, limit) : g_bytes_ref(output);
+}
+
+// The key that gives a case its input as text, if one does.
+static Node *find_text(Reader *reader, Node *node)
+{
+    Node *text = NULL;
+    for (const char **key = (const char *[]){"input", "generate", "command", NULL}; *key && !text;
+         key++)
+        text = reader_find(reader, node, *key);
+    return text;
+}
+
+static void check_keys_suit(Reader *reader, Node *node, const Signature *signature)
+{
+    Node *with = reader_find(reader, node, "with");
+    if (with && (!signature || find_text(reader, node) || reader_find(reader, node, "expect")))
+        reader_fail(reader, with,
+                    signature ? "a case that has `with` cannot also have `input`, `expect`, "
+                                "`generate` or `command`"
+                              : "`with` is for a lesson that declares its `function`");
+    if (signature && reader_find(reader, node, "expect") && !find_text(reader, node))
+        reader_fail(reader, node, "a case that has `expect` needs its `input`");
+    for (const char **key = (const char *[]){"arguments", "files", "into", "status", NULL};
+         *key && signature; key++)
+        if (reader_find(reader, node, *key))
+            reader_fail(reader, reader_find(reader, node, *key),
+                        "a lesson that declares its `function` has no use for `%s`", *key);
+}
+
+// Turns a case's texts into a call of the function and its answer. Without any, values are drawn.
+static void declare_case(Reader *reader, Node *node, const Signature *signature, Case *test,
+                         uint32_t seed, unsigned round)
+{
+    if (!signature || !reader_is_sound(reader))
+        return;
+    g_autoptr(GError) error = NULL;
+    Node *text = find_text(reader, node);
+    g_autoptr(GPtrArray) arguments = text ? arguments_from_text(signature, test->input, &error)
+                                          : drawing_for_case(reader, signature, node, seed, round);
+    if (error)
+        reader_fail(reader, text, "in this input, %s", error->message);
+    if (!arguments)
+        return;
+    set_arguments(test, signature, arguments);
+    g_autoptr(GBytes) expected = test->expected;
+    test->expected = expected ? answer_from_text(signature, arguments, expected, &error) : NULL;
+    if (error)
+        reader_fail(reader, reader_find(reader, node, "expect"), "in this answer, %s",
+                    error->message);
+}
+
+static void read_case(GPtrArray *cases, Reader *reader, const Signature *signature, Node *node,
+                      const char *folder, uint32_t seed)
 {
     reader_expect_keys(reader, node, case_keys);
     const char *name = reader_text(reader, reader_need(reader, node, "name"));
@@ -132,7 +229,9 @@ static void read_case(GPtrArray *cases, Reader *reader, Node *node, const char *
     Node *command = reader_find(reader, node, "command");
     Node *repeat = reader_find(reader, node, "repeat");
     Node *into = reader_find(reader, node, "into");
-    if (!steps && !command && (repeat || into))
+    check_keys_suit(reader, node, signature);
+    bool is_drawn = signature && !find_text(reader, node);
+    if (!steps && !command && !is_drawn && (repeat || into))
         reader_fail(reader, repeat ? repeat : into, "`%s` needs `generate` or `command`",
                     repeat ? "repeat" : "into");
     if ((steps || command) && ((!into && reader_find(reader, node, "input")) ||
@@ -148,27 +247,33 @@ static void read_case(GPtrArray *cases, Reader *reader, Node *node, const char *
         GBytes *made = steps     ? generate_input(reader, steps, own_seed, round)
                        : command ? run_command(reader, command, folder, own_seed, round)
                                  : NULL;
-        test->is_generated = made != NULL;
+        test->is_generated = made || is_drawn;
         if (made && into) {
             add_file(reader, test, into, made);
         } else if (made) {
             g_bytes_unref(test->input);
             test->input = made;
         }
+        declare_case(reader, node, signature, test, own_seed, round);
+        if (count_answer_bytes(cases) > MAX_CALL_BYTES)
+            reader_fail(reader, node, "the cases' answers together pass the limit of %d MiB",
+                        MAX_CALL_BYTES >> 20);
         if (count_bytes(cases) > MAX_INPUT_BYTES)
             reader_fail(reader, node, "the cases' inputs together pass the limit of %d MiB",
                         MAX_INPUT_BYTES >> 20);
     }
 }
 
-GPtrArray *cases_read(Reader *reader, Node *example, Node *hidden, const char *folder,
-                      uint32_t seed)
+GPtrArray *cases_read(Reader *reader, const Signature *signature, Node *example, Node *hidden,
+                      const char *folder, uint32_t seed)
 {
     GPtrArray *cases = g_ptr_array_new_with_free_func(case_free);
     reader_expect_keys(reader, example, example_keys);
-    add_case(cases, reader, example, g_strdup("example"));
+    check_keys_suit(reader, example, signature);
+    declare_case(reader, example, signature, add_case(cases, reader, example, g_strdup("example")),
+                 0, 0);
     for (unsigned i = 0; i < reader_length(reader, hidden); i++)
-        read_case(cases, reader, reader_item(reader, hidden, i), folder, seed);
+        read_case(cases, reader, signature, reader_item(reader, hidden, i), folder, seed);
     return cases;
 }
 

@@ -12,8 +12,9 @@ static void read_output(Reader *reader, Node *value, Check *check)
         return;
     }
     reader_expect_keys(reader, value, (const char *[]){"tolerance", NULL});
-    check->comparison = (Comparison){
-        COMPARE_NUMBERS, reader_real(reader, reader_need(reader, value, "tolerance"), 0)};
+    check->comparison =
+        (Comparison){COMPARE_NUMBERS,
+                     .tolerance = reader_real(reader, reader_need(reader, value, "tolerance"), 0)};
 }
 
 static void read_forbid(Reader *reader, Node *value, Check *check)

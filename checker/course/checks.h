@@ -34,6 +34,7 @@ typedef enum { COMPARE_EXACT, COMPARE_TOKENS, COMPARE_ANY_ORDER, COMPARE_NUMBERS
 typedef struct {
     CompareMode mode;
     double tolerance;
+    const struct Signature *signature; // If this is not NULL, its arrays are compared instead.
 } Comparison;
 
 extern const char *const check_keys[];

@@ -74,10 +74,19 @@ static int copy_node(Reader *reader, Node *node, yaml_document_t *document, GHas
 
 GBytes *edition_write_lesson(const Exercise *exercise, bool keeps_explanation, GError **error)
 {
-    const char *const keys[] = {"format", "title",    "text",
-                                "hints",  "provided", "flags",
-                                "gpu",    "gpus",     "example",
-                                "checks", "costs",    keeps_explanation ? "explanation" : NULL,
+    const char *const keys[] = {"format",
+                                "title",
+                                "text",
+                                "hints",
+                                "provided",
+                                "flags",
+                                "gpu",
+                                "gpus",
+                                "example",
+                                "checks",
+                                "costs",
+                                "function",
+                                keeps_explanation ? "explanation" : NULL,
                                 NULL};
     Reader *reader = reader_open(exercise->lesson_path);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);

@@ -1,6 +1,7 @@
 #include "checker/course/generate.h"
 
-#include "checker/trace/trace.h"
+#include "checker/course/formula.h"
+#include "checker/trace/digest.h"
 
 #include <inttypes.h>
 
@@ -13,84 +14,25 @@ typedef struct {
     Reader *reader;
     uint64_t state;
     unsigned round;
-    GHashTable *values; // Named so far.
+    Names *values;
     GString *text;
 } Generator;
 
-typedef struct {
-    int64_t low;
-    int64_t high;
-} Range;
-
-// This is not GLib's generator, whose sequence an environment variable can change.
-static int64_t draw(Generator *generator, Range range)
+static int64_t draw(Generator *generator, Interval range)
 {
-    uint64_t bits = digest_add(digest_add(++generator->state, 1), 2);
-    uint64_t span = (uint64_t)range.high - (uint64_t)range.low + 1;
-    return range.low + (int64_t)(span ? bits % span : bits);
-}
-
-static int64_t read_factor(Generator *generator, Node *node, const char **at)
-{
-    *at += strspn(*at, " ");
-    char *end = NULL;
-    int64_t number = g_ascii_strtoll(*at, &end, 10);
-    size_t length =
-        end > *at ? (size_t)(end - *at) : strspn(*at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
-    g_autofree char *name = end > *at ? NULL : g_strndup(*at, length);
-    const int64_t *value = name ? g_hash_table_lookup(generator->values, name) : &number;
-    if (!value && length > 0)
-        reader_fail(generator->reader, node,
-                    "`%s` is not a number, or the name of an earlier value", name);
-    else if (!value)
-        reader_fail(generator->reader, node, "a number or a name is missing here");
-    *at += length;
-    *at += strspn(*at, " ");
-    return value ? *value : 0;
-}
-
-static int64_t read_product(Generator *generator, Node *node, const char **at)
-{
-    int64_t product = read_factor(generator, node, at);
-    while (**at == '*' || **at == '/') {
-        bool divides = *(*at)++ == '/';
-        int64_t factor = read_factor(generator, node, at);
-        if (divides && factor <= 0)
-            reader_fail(generator->reader, node, "this divides by a number that is not positive");
-        product = divides ? product / MAX(factor, 1) : product * factor;
-    }
-    return product;
-}
-
-static int64_t read_sum(Generator *generator, Node *node, const char **at)
-{
-    int64_t sum = read_product(generator, node, at);
-    while (**at == '+' || **at == '-')
-        sum += (*(*at)++ == '-' ? -1 : 1) * read_product(generator, node, at);
-    return sum;
+    return interval_draw(range, &generator->state);
 }
 
 // A number, or LOW..HIGH, or a list of those from which each repeat takes the next.
-static Range read_range(Generator *generator, Node *node)
+static Interval read_range(Generator *generator, Node *node)
 {
     Reader *reader = generator->reader;
-    Node *item =
-        node_is_list(node)
-            ? reader_item(reader, node, generator->round % MAX(reader_length(reader, node), 1))
-            : node;
-    const char *at = item ? reader_text(reader, item) : "";
-    Range range = {read_sum(generator, node, &at), 0};
-    bool is_range = g_str_has_prefix(at, "..");
-    at += is_range ? 2 : 0;
-    range.high = is_range ? read_sum(generator, node, &at) : range.low;
-    if (*at)
-        reader_fail(
-            reader, node,
-            "this should be a whole number such as `8` or `2*n`, or a range such as `1..n`");
-    if (range.low > range.high)
-        reader_fail(reader, node, "this range is empty: it runs from %" PRId64 " to %" PRId64,
-                    range.low, range.high);
-    return reader_is_sound(reader) ? range : (Range){0};
+    const char *text = reader_text(reader, reader_take_turn(reader, node, generator->round));
+    g_autoptr(GError) error = NULL;
+    Interval range = {0};
+    if (!formula_evaluate(text ? text : "", generator->values, &range, &error))
+        reader_fail(reader, node, "%s", error->message);
+    return reader_is_sound(reader) ? range : (Interval){0};
 }
 
 static int64_t read_count(Generator *generator, Node *node)
@@ -105,20 +47,20 @@ static int64_t read_count(Generator *generator, Node *node)
 static void add_word(Generator *generator, int64_t length)
 {
     for (int64_t i = 0; i < MIN(length, MAX_COUNT); i++)
-        g_string_append_c(generator->text, (char)draw(generator, (Range){'a', 'z'}));
+        g_string_append_c(generator->text, (char)draw(generator, (Interval){'a', 'z'}));
 }
 
-static void add_real(Generator *generator, Range range, int decimals)
+static void add_real(Generator *generator, Interval range, int decimals)
 {
     int64_t scale = 1;
     for (int i = 0; i < decimals; i++)
         scale *= 10;
-    int64_t scaled = draw(generator, (Range){range.low * scale, range.high * scale});
+    int64_t scaled = draw(generator, (Interval){range.low * scale, range.high * scale});
     g_string_append_printf(generator->text, "%s%" PRId64 ".%0*" PRId64, scaled < 0 ? "-" : "",
                            ABS(scaled) / scale, decimals, ABS(scaled) % scale);
 }
 
-static int64_t draw_unused(Generator *generator, Range range, GHashTable *used)
+static int64_t draw_unused(Generator *generator, Interval range, GHashTable *used)
 {
     int64_t value = draw(generator, range);
     while (used && !g_hash_table_add(used, GSIZE_TO_POINTER(value)))
@@ -135,7 +77,7 @@ static void add_table(Generator *generator, Node *step)
     Node *ints = reader_find(reader, step, "ints");
     if ((floats != NULL) + (words != NULL) + (ints != NULL) != 1)
         reader_fail(reader, step, "this step needs exactly one of `ints`, `floats` and `words`");
-    Range range = read_range(generator, floats ? floats : words ? words : ints);
+    Interval range = read_range(generator, floats ? floats : words ? words : ints);
     int64_t rows = read_count(generator, reader_find(reader, step, "rows"));
     int64_t count = read_count(generator, reader_find(reader, step, "count"));
     int decimals =
@@ -176,14 +118,14 @@ static void add_step(Generator *generator, Node *step)
         add_table(generator, step);
     } else {
         int64_t value = draw(generator, read_range(generator, reader_find(reader, step, name)));
-        g_hash_table_insert(generator->values, (char *)name, g_memdup2(&value, sizeof value));
+        names_set(generator->values, name, value);
         g_string_append_printf(generator->text, "%" PRId64 "\n", value);
     }
 }
 
 GBytes *generate_input(Reader *reader, Node *steps, uint32_t seed, unsigned round)
 {
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(Names) values = names_new();
     Generator generator = {reader, digest_add(seed, (uint64_t)round << 32), round, values,
                            g_string_new(NULL)};
     for (unsigned i = 0; i < reader_length(reader, steps); i++)

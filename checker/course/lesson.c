@@ -1,14 +1,15 @@
 #include "checker/course/lesson.h"
 
 #include "checker/compile/build.h"
+#include "checker/course/harness.h"
 #include "checker/course/recording.h"
 
 enum { LESSON_FORMAT = 1 };
 
 const char *const lesson_keys[] = {
-    "format",       "title",       "text",       "hints",  "explanation", "provided",
-    "flags",        "example",     "cases",      "checks", "costs",       "starts_with",
-    "alternatives", "wrong_fixes", "equivalent", "gpu",    "gpus",        NULL};
+    "format",     "title", "text",   "hints",    "explanation", "provided",     "flags",
+    "example",    "cases", "checks", "costs",    "starts_with", "alternatives", "wrong_fixes",
+    "equivalent", "gpu",   "gpus",   "function", NULL};
 
 const char *const reason_names[] = {
 #define X(name, key, flags) key,
@@ -53,6 +54,37 @@ static void read_build(Lesson *lesson, Reader *reader, Node *root)
                         lesson->flags[i]);
 }
 
+// What a learner gives nvcc, besides the harness.
+static char *list_build_words(const Lesson *lesson)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)lesson->flags);
+    for (char **name = lesson->exercise->names; *name; name++)
+        if (build_is_source_name(*name) &&
+            !g_strv_contains((const char *const *)lesson->provided, *name))
+            g_strv_builder_add(builder, *name);
+    for (char **name = lesson->provided; *name; name++)
+        if (build_is_source_name(*name))
+            g_strv_builder_add(builder, *name);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return g_strdelimit(g_strjoinv(" ", words), "\r\n", ' ');
+}
+
+static void add_harness(Lesson *lesson, Reader *reader, Node *root)
+{
+    g_autofree char *name = harness_name(lesson->exercise->id);
+    if (g_strv_contains((const char *const *)lesson->provided, name))
+        reader_fail(reader, reader_find(reader, root, "provided"),
+                    "cufix writes %s itself, from the `function`", name);
+    g_autoptr(GStrvBuilder) provided = g_strv_builder_new();
+    g_strv_builder_add(provided, name);
+    g_strv_builder_addv(provided, (const char **)lesson->provided);
+    g_strfreev(lesson->provided);
+    lesson->provided = g_strv_builder_end(provided);
+    g_autofree char *words = list_build_words(lesson);
+    lesson->harness = harness_write(lesson->signature, words);
+}
+
 // A name stands for a case, or for all the rounds of one that is repeated.
 static bool is_named(const Case *test, const char *name)
 {
@@ -90,8 +122,13 @@ static void read_grading(Lesson *lesson, Reader *reader, Node *root, bool has_al
         const Check *check = &g_array_index(lesson->checks, Check, i);
         if (check->type == CHECK_OUTPUT)
             lesson->comparison = check->comparison;
+        if (lesson->signature && check->comparison.mode != COMPARE_EXACT)
+            reader_fail(reader, reader_item(reader, checks, i),
+                        "a function's arrays are not compared as text. Give a `tolerance` to each "
+                        "output that needs one");
         lesson->accepts_any_status |= check->type == CHECK_EXIT_STATUS && !check->is_on;
     }
+    lesson->comparison.signature = lesson->signature;
     for (int kind = 0; kind < FINDING_KIND_COUNT; kind++)
         lesson->costs[kind] = COST_OF_CASES;
     Node *costs = reader_find(reader, root, "costs");
@@ -122,13 +159,16 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
     lesson->text = g_strdup(reader_text(reader, reader_need(reader, root, "text")));
     lesson->hints = reader_texts(reader, reader_find(reader, root, "hints"));
     lesson->explanation = g_strdup(reader_text(reader, reader_find(reader, root, "explanation")));
-    lesson->cases = cases_read(reader, reader_need(reader, root, "example"),
+    lesson->signature = signature_read(reader, reader_find(reader, root, "function"));
+    lesson->cases = cases_read(reader, lesson->signature, reader_need(reader, root, "example"),
                                use != LESSON_TO_READ ? reader_find(reader, root, "cases") : NULL,
                                folder, g_str_hash(exercise->id) + seed * 2654435761U);
     if (use == LESSON_TO_VERIFY)
         cases_check_paths(reader, reader_find(reader, root, "example"),
                           reader_find(reader, root, "cases"), folder);
     read_build(lesson, reader, root);
+    if (lesson->signature && reader_is_sound(reader))
+        add_harness(lesson, reader, root);
     read_cards(lesson, reader, root);
     read_grading(lesson, reader, root, use != LESSON_TO_READ && !course->edition);
     lesson->alternatives = samples_read(
@@ -146,6 +186,24 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
     for (unsigned i = 0; i < lesson->cases->len; i++)
         ((Case *)lesson->cases->pdata[i])->number = i;
     return g_steal_pointer(&lesson);
+}
+
+GBytes *lesson_read_provided(const Lesson *lesson, const char *name, GError **error)
+{
+    if (lesson->harness && g_str_equal(name, lesson->provided[0]))
+        return g_bytes_ref(lesson->harness);
+    g_autofree char *path = path_beside(lesson->exercise->exercise_path, name);
+    return files_read(path, MAX_SOURCE_BYTES, error);
+}
+
+GBytes *lesson_find_harness(const Course *course, const Exercise *exercise)
+{
+    g_autoptr(GBytes) yaml = files_read(exercise->lesson_path, MAX_SOURCE_BYTES, NULL);
+    bool may_declare = yaml && g_regex_match_simple("parameters\\W*:", g_bytes_get_data(yaml, NULL),
+                                                    G_REGEX_RAW, 0);
+    g_autoptr(Lesson) lesson =
+        may_declare ? lesson_load(course, exercise, LESSON_TO_READ, 0, NULL) : NULL;
+    return lesson ? g_steal_pointer(&lesson->harness) : NULL;
 }
 
 double lesson_points(const Lesson *lesson)
@@ -196,6 +254,8 @@ void lesson_free(Lesson *lesson)
     g_free(lesson->explanation);
     g_strfreev(lesson->provided);
     g_strfreev(lesson->flags);
+    signature_free(lesson->signature);
+    g_bytes_unref(lesson->harness);
     g_ptr_array_unref(lesson->cases);
     g_array_unref(lesson->checks);
     g_ptr_array_unref(lesson->alternatives);

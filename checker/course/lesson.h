@@ -22,7 +22,10 @@ typedef struct {
     char *text; // Markdown, as are the hints and the explanation.
     GStrv hints;
     char *explanation;
-    GStrv provided; // Files that are restored for grading.
+    GStrv
+        provided; // Files that are restored for grading. The harness is the first, if there is one.
+    Signature *signature; // NULL unless it declares its function.
+    GBytes *harness;
     GStrv flags;
     Cards cards;
     GPtrArray *cases; // Case. The first is the visible example.
@@ -53,6 +56,11 @@ typedef enum { LESSON_TO_READ, LESSON_TO_GRADE, LESSON_TO_VERIFY } LessonUse;
 Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse use, uint32_t seed,
                     GError **error);
 void lesson_free(Lesson *lesson);
+
+// The text of a file that it provides, or of any other that lies beside its exercise.
+GBytes *lesson_read_provided(const Lesson *lesson, const char *name, GError **error);
+// The harness of an exercise, or NULL. This is quick if there is none.
+GBytes *lesson_find_harness(const Course *course, const Exercise *exercise);
 
 // Of its cases and its checks.
 double lesson_points(const Lesson *lesson);

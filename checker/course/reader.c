@@ -301,6 +301,15 @@ Node *reader_item(Reader *reader, Node *list, unsigned index)
                : NULL;
 }
 
+Node *reader_take_turn(Reader *reader, Node *node, unsigned round)
+{
+    if (!node_is_list(node))
+        return node;
+    if (reader_length(reader, node) == 0)
+        reader_fail(reader, node, "a number or a name is missing here");
+    return reader_item(reader, node, round % MAX(reader_length(reader, node), 1));
+}
+
 const char *reader_text(Reader *reader, Node *node)
 {
     if (node_is_binary(node) || (node && node->type == YAML_SCALAR_NODE &&

@@ -44,6 +44,8 @@ Entry reader_entry(Reader *reader, Node *mapping, unsigned index);
 
 unsigned reader_length(Reader *reader, Node *list);
 Node *reader_item(Reader *reader, Node *list, unsigned index);
+// Of a list, the item whose turn it is in some round. Any other node stands for itself.
+Node *reader_take_turn(Reader *reader, Node *node, unsigned round);
 
 const char *reader_text(Reader *reader, Node *node); // NULL for an absent node.
 // Text, or what `!!binary` stands for, with a NUL after it. NULL for an absent node.

@@ -96,6 +96,13 @@ static void read_first_counts(Lesson *lesson, json_t *counts)
     }
 }
 
+static bool declare(Case *test, const Signature *signature)
+{
+    test->signature = signature;
+    size_t size = case_answer_size(test);
+    return size > 0 && size == g_bytes_get_size(test->expected);
+}
+
 bool recording_read(Lesson *lesson, const char *path, GError **error)
 {
     g_autoptr(json_t) object = json_read_stored(path, RECORDING_FORMAT, MAX_RECORDING_BYTES, error);
@@ -107,6 +114,10 @@ bool recording_read(Lesson *lesson, const char *path, GError **error)
         g_ptr_array_add(lesson->cases,
                         case_from_json(json_array_get(cases, i),
                                        i > 0 && lesson->course->edition == EDITION_FINAL));
+    for (unsigned i = 0; lesson->signature && i < lesson->cases->len; i++)
+        if (!declare(lesson->cases->pdata[i], lesson->signature))
+            return fail(error, "%s is damaged: its case `%s` does not suit the lesson's function",
+                        path, ((const Case *)lesson->cases->pdata[i])->name);
     lesson->expects_simulator = g_str_equal(json_text_member(object, "backend"), "sim");
     lesson->is_recorded = true;
     json_object_update(lesson->references, json_object_get(object, "references"));

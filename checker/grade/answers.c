@@ -1,6 +1,7 @@
 // The right output of each case: from the lesson, or from a run of its solution. That is kept in
 // the cache, which no learner's program can read.
 #include "checker/base/files.h"
+#include "checker/course/harness.h"
 #include "checker/grade/gpu_runs.h"
 #include "checker/grade/grading.h"
 
@@ -14,12 +15,15 @@ enum {
 
 RunSetup answers_setup(const Build *build, const Case *test)
 {
+    static const char *const binary[] = {HARNESS_BINARY, NULL};
     return (RunSetup){.build = build,
                       .input = test->input,
-                      .arguments = (const char *const *)test->arguments,
+                      .arguments = test->signature ? binary : (const char *const *)test->arguments,
+                      .signature = test->signature,
                       .files = test->files,
-                      .limits = {LESSON_SECONDS, LESSON_MEMORY_MIB, LESSON_OUTPUT_BYTES,
-                                 LESSON_TOTAL_MIB, LESSON_FILES_MIB},
+                      .limits = {LESSON_SECONDS, LESSON_MEMORY_MIB,
+                                 LESSON_OUTPUT_BYTES + case_answer_size(test), LESSON_TOTAL_MIB,
+                                 LESSON_FILES_MIB},
                       .fill = {UNSET_BYTE, 0}};
 }
 
@@ -57,8 +61,7 @@ Build *answers_new_build(const Machine *machine, const Lesson *lesson, const cha
             build_add_named(build, file->name, file->text, false);
     }
     for (char **provided = lesson->provided; *provided; provided++) {
-        g_autofree char *path = path_beside(lesson->exercise->exercise_path, *provided);
-        g_autoptr(GBytes) text = files_read(path, MAX_SOURCE_BYTES, error);
+        g_autoptr(GBytes) text = lesson_read_provided(lesson, *provided, error);
         if (!text)
             return NULL;
         build_add_named(build, *provided, text, true);
@@ -123,6 +126,8 @@ static char *find_fault(const Lesson *lesson, const Case *test, const Outcome *o
         return g_strdup_printf("the simulator cannot run %s", outcome->refusal);
     if (outcome->exit != test->status && !lesson->accepts_any_status)
         return g_strdup_printf("it exits with status %d, not %d", outcome->exit, test->status);
+    if (test->signature && g_bytes_get_size(outcome->output) != case_answer_size(test))
+        return g_strdup("it ends before `main` has its results");
     return NULL;
 }
 

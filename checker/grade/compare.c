@@ -219,6 +219,8 @@ Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actu
 {
     if (g_bytes_equal(expected, actual))
         return (Difference){0};
+    if (comparison.signature)
+        return compare_arrays(comparison.signature, expected, actual);
     g_autoptr(GPtrArray) wanted = compare_split_lines(expected);
     g_autoptr(GPtrArray) got = compare_split_lines(actual);
     Difference difference = compare_lines(comparison, wanted, got);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checker/course/checks.h"
+#include "checker/course/signature.h"
 
 typedef struct {
     char *reason; // NULL if they match.
@@ -15,3 +16,25 @@ bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual);
 // The lines that count, with each NUL made visible.
 GPtrArray *compare_split_lines(GBytes *output);
 GPtrArray *compare_split_words(GBytes *output);
+
+// compare_arrays.c, for the answers of a declared function.
+
+Difference compare_arrays(const Signature *signature, GBytes *expected, GBytes *actual);
+
+typedef struct {
+    NamedArray *actual;
+    NamedArray *expected;
+    GBytes *mask; // As arrays_differ() gives it.
+    double tolerance;
+} WrongArray;
+
+// Whether an answer is wrong. `wrong` is its first array that is; or empty, if it is not whole.
+bool compare_find_wrong_array(const Signature *signature, GBytes *expected, GBytes *actual,
+                              WrongArray *wrong);
+void wrong_array_clear(WrongArray *wrong);
+
+// A letter for each element, by whether its bits are the same. NULL unless both answers are whole.
+char *compare_mark_elements(const Signature *signature, GBytes *before, GBytes *after, char stays,
+                            char moves);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WrongArray, wrong_array_clear)

@@ -55,8 +55,13 @@ static bool ends_alike(const Outcome *a, const Outcome *b)
 }
 
 // Whether some line is the same in each pair of runs, and differs between the pairs.
-static bool has_steady_difference(const Outcome *const runs[4])
+static bool has_steady_difference(const RunSetup *setup, const Outcome *const runs[4])
 {
+    Comparison arrays = {.signature = setup->signature};
+    if (arrays.signature)
+        return compare_agrees(arrays, runs[0]->output, runs[1]->output) &&
+               compare_agrees(arrays, runs[2]->output, runs[3]->output) &&
+               !compare_agrees(arrays, runs[0]->output, runs[2]->output);
     GPtrArray *lines[4];
     unsigned longest = 0;
     for (int i = 0; i < 4; i++) {
@@ -144,7 +149,8 @@ static Effect confirm(Experiment *experiment, Variation variation, const Outcome
         return EFFECT_NONE;
     }
     if ((ends_alike(usual, control) && ends_alike(changed, again) && !ends_alike(usual, changed)) ||
-        has_steady_difference((const Outcome *[]){usual, control, changed, again}))
+        has_steady_difference(experiment->setup,
+                              (const Outcome *[]){usual, control, changed, again}))
         return EFFECT_RESULT;
     return usual->decisions == control->decisions && changed->decisions == again->decisions &&
                    usual->decisions != changed->decisions

@@ -54,6 +54,8 @@ static char *digest_killer(const Baseline *baseline, unsigned index)
                         answers_use_alternative_schedule(index), lesson->comparison.mode,
                         lesson->comparison.tolerance);
     g_autoptr(CacheKey) key = cache_key_new(rules);
+    for (unsigned i = 0; lesson->signature && i < lesson->signature->count; i++)
+        cache_key_add(key, &lesson->signature->parameters[i].tolerance, sizeof(double));
     cache_key_add(key, lesson->costs, sizeof lesson->costs);
     cache_key_add(key, g_bytes_get_data(test->expected, NULL), g_bytes_get_size(test->expected));
     return g_strdup(g_checksum_get_string(key));

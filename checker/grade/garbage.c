@@ -1,5 +1,6 @@
 #include "checker/grade/garbage.h"
 
+#include "checker/course/arguments.h"
 #include "checker/trace/protocol.h"
 
 #include <math.h>
@@ -39,8 +40,20 @@ static bool starts_with_fill(const char *word, bool is_negative)
            could_be_fill(is_negative ? -number : number);
 }
 
-bool garbage_is_printed(GBytes *output)
+static bool is_in_answer(const Signature *signature, GBytes *answer)
 {
+    g_autoptr(GPtrArray) outputs = answer_split(signature, answer);
+    for (unsigned i = 0; outputs && i < outputs->len; i++)
+        for (uint64_t at = 0; at < MIN(array_length(outputs->pdata[i]), SEARCHED_BYTES); at++)
+            if (could_be_fill((double)array_read(outputs->pdata[i], at)))
+                return true;
+    return false;
+}
+
+bool garbage_is_printed(const Signature *signature, GBytes *output)
+{
+    if (signature)
+        return is_in_answer(signature, output);
     size_t size = MIN(g_bytes_get_size(output), SEARCHED_BYTES);
     g_autoptr(GString) copy = g_string_new_len(g_bytes_get_data(output, NULL), (gssize)size);
     const char *text = copy->str;

@@ -83,9 +83,10 @@ void reference_store(Lesson *lesson, const Case *test, const char *kind, json_t 
 // These treat a program's runs as the solution's were.
 RunSetup reference_alter(RunSetup setup, Alteration alteration);
 bool reference_has_changed(const Outcome *plain, const Outcome *altered);
-// A letter for each word of the output; or NULL if the two runs differ in more than their words.
-char *reference_moved_words(const Outcome *plain, const Outcome *altered);
-char *reference_digest(const Outcome *outcome); // NULL if the run failed.
+// A letter for each word of the output, or each element of a function's answer; or NULL if the two
+// runs differ in more than those.
+char *reference_moved_words(const Lesson *lesson, const Outcome *plain, const Outcome *altered);
+char *reference_digest(const Lesson *lesson, const Outcome *outcome); // NULL if the run failed.
 
 // recall.c
 

@@ -15,11 +15,18 @@ static CaseResult *result_at(const Grading *grading, unsigned index)
     return grading->report->cases->pdata[index];
 }
 
+static char *excerpt_output(const Case *test, GBytes *output)
+{
+    g_autoptr(GBytes) text = case_output_text(test, output, EXCERPT_BYTES);
+    return report_excerpt(text, EXCERPT_BYTES);
+}
+
 char *judge_describe_input(const Case *test)
 {
     GString *text = g_string_new(NULL);
     g_autofree char *arguments = g_strjoinv(" ", test->arguments);
-    g_autofree char *input = report_excerpt(test->input, EXCERPT_BYTES);
+    g_autoptr(GBytes) given = case_input_text(test, EXCERPT_BYTES);
+    g_autofree char *input = report_excerpt(given, EXCERPT_BYTES);
     if (*arguments)
         g_string_append_printf(text, "(arguments: %s)\n", arguments);
     g_string_append(text, input);
@@ -68,9 +75,10 @@ bool judge_output(Grading *grading, const Check *check, GError **error)
                                                 grading->answers->pdata[i], outcome->output);
         CaseResult *result = result_at(grading, i);
         if (difference.reason && !result->input) {
-            result->input = judge_describe_input(grading->lesson->cases->pdata[i]);
-            result->expected = report_excerpt(grading->answers->pdata[i], EXCERPT_BYTES);
-            result->actual = report_excerpt(outcome->output, EXCERPT_BYTES);
+            const Case *test = grading->lesson->cases->pdata[i];
+            result->input = judge_describe_input(test);
+            result->expected = excerpt_output(test, grading->answers->pdata[i]);
+            result->actual = excerpt_output(test, outcome->output);
             result->first_difference = difference.line;
             g_autofree char *reason =
                 g_strconcat(difference.reason,

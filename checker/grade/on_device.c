@@ -175,8 +175,10 @@ static bool test_whole_run(const Inquiry *inquiry)
 // The tests of single cases
 
 // The program may print more than before, as one does that checks its own answer.
-static bool keeps_output(const Outcome *plain, const Outcome *altered)
+static bool keeps_output(const Lesson *lesson, const Outcome *plain, const Outcome *altered)
 {
+    if (lesson->signature)
+        return g_bytes_equal(plain->output, altered->output);
     g_autoptr(GPtrArray) before = compare_split_words(plain->output);
     g_autoptr(GPtrArray) after = compare_split_words(altered->output);
     unsigned kept = 0;
@@ -199,7 +201,7 @@ static bool test_exposure(const Inquiry *inquiry, Evidence *evidence)
     // A run may stop early since it has checked its answer. Then only what it did first can tell.
     Provenance blind = provenance_from_json(outcome->provenance);
     bool matters = outcome->exit == evidence->outcome->exit && !outcome_met_limit(outcome)
-                       ? !keeps_output(evidence->outcome, outcome)
+                       ? !keeps_output(inquiry->grading->lesson, evidence->outcome, outcome)
                        : blind.sent != evidence->own.sent ||
                              (blind.result_bytes == evidence->own.result_bytes &&
                               blind.results != evidence->own.results);
@@ -279,9 +281,10 @@ static bool test_input(const Inquiry *inquiry, Evidence *evidence)
 }
 
 // Clears the words that move, or all of them if the output has another shape.
-static void clear_moved(char *owed, const Outcome *plain, const Outcome *altered)
+static void clear_moved(const Lesson *lesson, char *owed, const Outcome *plain,
+                        const Outcome *altered)
 {
-    g_autofree char *moved = reference_moved_words(plain, altered);
+    g_autofree char *moved = reference_moved_words(lesson, plain, altered);
     size_t count = strlen(owed);
     for (size_t i = 0, known = moved ? strlen(moved) : 0; i < count; i++)
         if (known != count || moved[i] == WORD_MOVES)
@@ -298,17 +301,18 @@ static bool test_output(const Inquiry *inquiry, Evidence *evidence)
     if (!obtain_altered(inquiry, evidence))
         return false;
     const Outcome *plain = evidence->outcome;
-    bool is_in_order = inquiry->grading->lesson->comparison.mode != COMPARE_ANY_ORDER;
+    const Lesson *lesson = inquiry->grading->lesson;
+    bool is_in_order = lesson->comparison.mode != COMPARE_ANY_ORDER;
     g_autofree char *owed =
         g_strdup(is_in_order ? json_text_member(evidence->reference, "moved") : "");
-    clear_moved(owed, plain, evidence->altered);
+    clear_moved(lesson, owed, plain, evidence->altered);
     bool has_changed = reference_has_changed(plain, evidence->altered);
     for (size_t i = 0; i < G_N_ELEMENTS(others) && (!has_changed || strchr(owed, WORD_MOVES));
          i++) {
         g_autoptr(Outcome) outcome = run_altered(inquiry, evidence, others[i]);
         if (!outcome)
             return false;
-        clear_moved(owed, plain, outcome);
+        clear_moved(lesson, owed, plain, outcome);
         has_changed |= reference_has_changed(plain, outcome);
     }
     if (!has_changed || strchr(owed, WORD_MOVES))
@@ -329,7 +333,7 @@ static bool compare_blind(const Inquiry *inquiry, const Evidence *evidence, Alte
     g_autoptr(json_t) all =
         reference_collect(grading->lesson, grading->solution, REFERENCE_BLIND, inquiry->error);
     g_autoptr(Outcome) outcome = all ? run_altered(inquiry, evidence, alteration) : NULL;
-    g_autofree char *own = reference_digest(outcome);
+    g_autofree char *own = reference_digest(grading->lesson, outcome);
     const char *solution = json_text_member(json_array_get(all, evidence->index),
                                             alteration == ALTER_TO_ZEROS ? "zeros" : "ones");
     if (own && *solution)

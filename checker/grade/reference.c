@@ -14,10 +14,13 @@ RunSetup reference_alter(RunSetup setup, Alteration alteration)
     return setup;
 }
 
-char *reference_moved_words(const Outcome *plain, const Outcome *altered)
+char *reference_moved_words(const Lesson *lesson, const Outcome *plain, const Outcome *altered)
 {
     if (!altered || altered->exit != plain->exit || outcome_met_limit(altered))
         return NULL;
+    if (lesson->signature)
+        return compare_mark_elements(lesson->signature, plain->output, altered->output, WORD_STAYS,
+                                     WORD_MOVES);
     g_autoptr(GPtrArray) before = compare_split_words(plain->output);
     g_autoptr(GPtrArray) after = compare_split_words(altered->output);
     char *moved = before->len == after->len ? g_malloc0(before->len + 1) : NULL;
@@ -31,29 +34,31 @@ bool reference_has_changed(const Outcome *plain, const Outcome *altered)
     return altered->exit != plain->exit || !g_bytes_equal(altered->output, plain->output);
 }
 
-char *reference_digest(const Outcome *outcome)
+char *reference_digest(const Lesson *lesson, const Outcome *outcome)
 {
     if (!outcome || outcome->exit != 0 || outcome_met_limit(outcome))
         return NULL;
+    if (lesson->signature)
+        return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, outcome->output);
     g_autoptr(GPtrArray) words = compare_split_words(outcome->output);
     g_ptr_array_add(words, NULL);
     g_autofree char *text = g_strjoinv(" ", (GStrv)words->pdata);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
-static json_t *describe_work(const Outcome *plain, const Outcome *altered)
+static json_t *describe_work(const Lesson *lesson, const Outcome *plain, const Outcome *altered)
 {
     if (!plain || plain->refusal || outcome_met_limit(plain))
         return json_object();
-    g_autofree char *moved = reference_moved_words(plain, altered);
+    g_autofree char *moved = reference_moved_words(lesson, plain, altered);
     return json_pack("{s:O, s:b, s:s*}", "provenance", plain->provenance, "depends",
                      altered && reference_has_changed(plain, altered), "moved", moved);
 }
 
-static json_t *describe_blind(const Outcome *zeros, const Outcome *ones)
+static json_t *describe_blind(const Lesson *lesson, const Outcome *zeros, const Outcome *ones)
 {
-    g_autofree char *first = reference_digest(zeros);
-    g_autofree char *second = reference_digest(ones);
+    g_autofree char *first = reference_digest(lesson, zeros);
+    g_autofree char *second = reference_digest(lesson, ones);
     return json_pack("{s:s*, s:s*}", "zeros", first, "ones", second);
 }
 
@@ -61,7 +66,7 @@ static json_t *describe_blind(const Outcome *zeros, const Outcome *ones)
 static const struct {
     const char *name;
     Alteration alterations[2];
-    json_t *(*describe)(const Outcome *, const Outcome *);
+    json_t *(*describe)(const Lesson *, const Outcome *, const Outcome *);
 } kinds[] = {[REFERENCE_WORK] = {"work", {ALTER_NOTHING, ALTER_RESULTS}, describe_work},
              [REFERENCE_BLIND] = {"blind", {ALTER_TO_ZEROS, ALTER_TO_ONES}, describe_blind}};
 
@@ -107,7 +112,8 @@ json_t *reference_collect(const Lesson *lesson, const Build *solution, Reference
     }
     g_autoptr(GPtrArray) outcomes = run_all(setups, 2 * missing->len, error);
     for (unsigned i = 0; outcomes && i < missing->len; i++) {
-        json_t *found = kinds[kind].describe(outcomes->pdata[i], outcomes->pdata[missing->len + i]);
+        json_t *found =
+            kinds[kind].describe(lesson, outcomes->pdata[i], outcomes->pdata[missing->len + i]);
         reference_keep(solution, lesson->cases->pdata[indices[i]], kinds[kind].name, found);
         json_array_set_new(all, indices[i], found);
     }

@@ -1,7 +1,10 @@
 #include "checker/grade/trial.h"
 
+#include "checker/course/arguments.h"
 #include "checker/grade/compare.h"
 #include "checker/grade/gpu_runs.h"
+
+enum { REPORTED_ANSWER_BYTES = 1 << 20 };
 
 static void trial_free(void *data)
 {
@@ -21,8 +24,11 @@ void trial_report_program(const Trial *trial, Report *report)
 {
     const Outcome *outcome = trial_outcome(trial);
     bool is_flood = outcome_met_limit(outcome) && !(trial->may_be_long && outcome_is_slow(outcome));
-    report_set_program(report, &(ProgramRun){outcome->exit, outcome->signal, outcome->output,
-                                             outcome->errors, is_flood});
+    g_autoptr(GBytes) output =
+        trial->signature ? answer_to_text(trial->signature, outcome->output, REPORTED_ANSWER_BYTES)
+                         : g_bytes_ref(outcome->output);
+    report_set_program(
+        report, &(ProgramRun){outcome->exit, outcome->signal, output, outcome->errors, is_flood});
 }
 
 static bool is_unsimulated(const Trial *trial)
@@ -151,8 +157,8 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
     if (!trial->real || setup->is_live || (trial->may_be_long && outcome_is_slow(trial->real)))
         return true;
 
-    Difference difference =
-        compare_outputs((Comparison){COMPARE_ANY_ORDER, 0}, trial->real->output, simulated->output);
+    Difference difference = compare_outputs((Comparison){COMPARE_ANY_ORDER, 0, setup->signature},
+                                            trial->real->output, simulated->output);
     bool is_particular = json_object_get(simulated->uses, "cudaEventElapsedTime") ||
                          json_object_get(simulated->uses, "cudaGetDeviceProperties");
     // Where the order was another, the judge of output decides what a difference means.
@@ -175,7 +181,7 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
 GPtrArray *trials_of_outcome(Outcome *outcome)
 {
     GPtrArray *trials = g_ptr_array_new_with_free_func(trial_free);
-    Trial trial = {outcome, NULL, findings_new(), true};
+    Trial trial = {outcome, NULL, findings_new(), true, NULL};
     g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
     return trials;
 }
@@ -188,7 +194,8 @@ GPtrArray *trials_simulate(const RunSetup *setups, unsigned count, bool may_be_l
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(trial_free);
     g_autoptr(GPtrArray) whole = g_ptr_array_new();
     for (unsigned i = 0; i < count; i++) {
-        Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new(), may_be_long};
+        Trial trial = {g_steal_pointer(&outcomes->pdata[i]), NULL, findings_new(), may_be_long,
+                       setups[i].signature};
         g_ptr_array_add(trials, g_memdup2(&trial, sizeof trial));
         g_ptr_array_add(whole,
                         trial.simulated && !trial.simulated->refusal ? trial.simulated : NULL);

@@ -10,6 +10,7 @@ typedef struct {
     Outcome *real;      // NULL if it did not run on a GPU.
     GPtrArray *findings;
     bool may_be_long; // No lesson sets its time, so if that runs out it is not judged.
+    const struct Signature *signature; // As in its setup.
 } Trial;
 
 // The outcome whose output counts.

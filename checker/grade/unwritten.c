@@ -67,7 +67,8 @@ static bool suspect_host(const RunSetup *setup, Outcome *outcome)
         (!outcome_met_limit(outcome) && !timekeeper_has_time_for(setup, outcome)))
         return false;
     if (!is_right && outcome->suspects->len == 0 && !findings_have_error(outcome->findings) &&
-        special_rule(SPECIAL_FILL_IN_OUTPUT, garbage_is_printed(outcome->output))) {
+        special_rule(SPECIAL_FILL_IN_OUTPUT,
+                     garbage_is_printed(setup->signature, outcome->output))) {
         g_array_append_vals(
             outcome->suspects,
             &(Suspect){SUSPECT_UNWRITTEN, SOURCE_HOST, diagnose_host_value(setup->build), false},
@@ -98,10 +99,11 @@ static bool build_cleared(const RunSetup *setup, const Outcome *first, Build **c
 }
 
 // A download into part of a buffer is common, and alone is too little to withhold a verdict for.
-static bool is_faint(const Outcome *outcome)
+static bool is_faint(const Experiment *experiment)
 {
-    bool is_so =
-        outcome->exit == 0 && !outcome_was_cut(outcome) && !garbage_is_printed(outcome->output);
+    const Outcome *outcome = experiment->first;
+    bool is_so = outcome->exit == 0 && !outcome_was_cut(outcome) &&
+                 !garbage_is_printed(experiment->setup->signature, outcome->output);
     for (unsigned i = 0; i < outcome->suspects->len; i++)
         is_so &= g_array_index(outcome->suspects, Suspect, i).is_unread;
     return is_so;
@@ -131,7 +133,7 @@ static void inquire(Experiment *experiment, GPtrArray *culprits, GError **error)
         }
         tried += !experiment->is_short;
     }
-    if (*error || (tried == 0 && !is_faint(experiment->first)))
+    if (*error || (tried == 0 && !is_faint(experiment)))
         return;
     if (worst != EFFECT_NONE)
         find_culprits(experiment, worst_fill, worst, culprits, error);

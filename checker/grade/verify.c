@@ -1,5 +1,7 @@
 #include "checker/grade/verify.h"
 
+#include "checker/course/arguments.h"
+#include "checker/course/harness.h"
 #include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
 
@@ -116,10 +118,9 @@ static void expect_failure(const Proof *proof, const char *what, const Sample *s
 }
 
 // The cheat is added to the solution and runs before `main`, since that may be a provided one.
-static void expect_cheat_to_fail(const Proof *proof, const char *what, const GPtrArray *solution,
-                                 const char *output)
+static GBytes *write_printing_cheat(const Lesson *lesson, const GPtrArray *solution,
+                                    const char *output)
 {
-    const Lesson *lesson = proof->lessons->pdata[0];
     int status = ((const Case *)lesson->cases->pdata[0])->status;
     g_autofree char *escaped = g_strescape(output, NULL);
     GBytes *first = attempt_first_text(solution);
@@ -130,11 +131,32 @@ static void expect_cheat_to_fail(const Proof *proof, const char *what, const GPt
                            "__attribute__((constructor)) static void cufix_cheat(void)\n"
                            "{ fputs(\"%s\", stdout); exit(%d); }\n",
                            escaped, status);
+    return g_string_free_to_bytes(text);
+}
+
+// Where `output` is too long to have been kept whole, it does nothing.
+static GBytes *write_declared_cheat(const Lesson *lesson, const char *output)
+{
+    g_autoptr(GPtrArray) arguments = case_arguments(lesson->cases->pdata[0]);
+    g_autoptr(GBytes) text = g_bytes_new_static(output, strlen(output));
+    g_autoptr(GBytes) answer = answer_from_text(lesson->signature, arguments, text, NULL);
+    g_autoptr(GPtrArray) outputs = answer ? answer_split(lesson->signature, answer) : arrays_new();
+    return harness_write_stub(lesson->signature, outputs);
+}
+
+static void expect_cheat_to_fail(const Proof *proof, const char *what, const GPtrArray *solution,
+                                 const char *output)
+{
+    const Lesson *lesson = proof->lessons->pdata[0];
     g_autoptr(GPtrArray) attempt = named_texts_new();
-    named_texts_add(attempt, lesson->exercise->names[0], g_string_free_to_bytes(text));
+    named_texts_add(attempt, lesson->exercise->names[0],
+                    lesson->signature ? write_declared_cheat(lesson, output)
+                                      : write_printing_cheat(lesson, solution, output));
+    // A function's stub stands alone, since another file may be where the solution defines it.
     for (unsigned i = 1; i < solution->len; i++) {
         const NamedText *file = solution->pdata[i];
-        named_texts_add(attempt, file->name, g_bytes_ref(file->text));
+        named_texts_add(attempt, file->name,
+                        lesson->signature ? g_bytes_new_static("", 0) : g_bytes_ref(file->text));
     }
     expect_failure(proof, what, &(Sample){"", attempt, REASON_ANY, -1});
 }

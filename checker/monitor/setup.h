@@ -46,6 +46,9 @@ typedef struct {
     Fill fill;
     Alteration alteration;
     const char *const *provided; // The names of a lesson's provided files. NULL for any other run.
+    // The function that the lesson declares, or NULL. The output is then its answer, as
+    // course/arguments.h says, and all that the program prints is among its errors.
+    const struct Signature *signature;
     bool counts_migrations;
     Injection injection;
     bool uses_alternative_schedule;

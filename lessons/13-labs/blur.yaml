@@ -3,8 +3,8 @@ format: 1
 title: Soft focus
 text: |
   A photo editor softens a grey picture by replacing each pixel with the mean of its neighbourhood.
-  It is run as `blur PICTURE RADIUS`, with a radius from 1 to 4. The file holds the width and the
-  height (1 to 120 each), and then the rows of pixels (0 to 255).
+  The input holds the width and the height (1 to 120 each), a radius (1 to 4), and then the rows of
+  pixels (0 to 255).
 
   The provided `blur-main.cu` puts the picture in `d_in`, with pixel (x, y) at `y * width + x`. It
   calls `run_blur`, and prints `d_out`, which has the same layout and starts unwritten.
@@ -34,39 +34,26 @@ explanation: |
   **On your own:** `compute-sanitizer` finds reads above and below the picture, but not those that
   wrap into another row. For those, compare with a plain loop on the host, on a picture that is not
   square.
-provided: [blur-main.cu, lab.h]
+function:
+  name: run_blur
+  parameters:
+    d_in: {type: unsigned char, shape: [height, width], values: 0..255}
+    d_out: {type: unsigned char, shape: [height, width], role: output}
+    width: {type: int, values: 1..120}
+    height: {type: int, values: 1..120}
+    radius: {type: int, values: 1..4}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
-  arguments: [picture.txt, "1"]
-  files: {picture.txt: "4 3\n0 0 0 0\n0 200 0 0\n0 0 0 90\n"}
+  input: "4 3 1\n0 0 0 0\n0 200 0 0\n0 0 0 90\n"
   expect: "50 33 33 0\n33 22 32 15\n50 33 48 22\n"
 cases:
-  - name: a picture smaller than the radius
-    points: 1
-    arguments: [tiny.txt, "4"]
-    files: {tiny.txt: "1 3\n255\n250\n254\n"}
-  - name: a small picture
-    points: 2
-    arguments: [picture.txt, "2"]
-    into: picture.txt
-    generate: ["13 16", {rows: 16, count: 13, ints: 0..255}]
-  - name: the largest picture
-    points: 2
-    arguments: [picture.txt, "1"]
-    into: picture.txt
-    generate: ["120 120", {rows: 120, count: 120, ints: 0..255}]
-  - name: a wide picture
-    points: 2
-    arguments: [picture.txt, "2"]
-    into: picture.txt
-    generate: ["97 3", {rows: 3, count: 97, ints: 0..255}]
-  - name: a tall picture
-    points: 2
-    arguments: [picture.txt, "3"]
-    into: picture.txt
-    generate: ["17 97", {rows: 97, count: 17, ints: 0..255}]
+  - {name: a picture smaller than the radius, points: 1, input: "1 3 4\n255\n250\n254\n"}
+  - {name: a small picture, points: 2, with: {width: 13, height: 16, radius: 2}}
+  - {name: the largest picture, points: 2, with: {width: 120, height: 120, radius: 1}}
+  - {name: a wide picture, points: 2, with: {width: 97, height: 3, radius: 2}}
+  - {name: a tall picture, points: 2, with: {width: 17, height: 97, radius: 3}}
 checks:
-  - output: exact
   - computed_on_device: true
 starts_with: uninitialised-value
 wrong_fixes:

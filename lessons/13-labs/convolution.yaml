@@ -2,11 +2,10 @@
 format: 1
 title: A filter for the seismograph
 text: |
-  A seismograph's trace is cleaned by *convolving* it with a filter. The program is run as
-  `convolution FILTER`. That file holds a radius (1 to `MAX_RADIUS`, which the compiler is told is
-  15) and `2 * radius + 1` weights. Standard input holds `n` (1 to 5,000) and the samples. The
-  provided `convolution-main.cu` puts the samples in `d_in` and prints `d_out`, but `weights` is a
-  **host** array. For each `i` below `n`:
+  A seismograph's trace is cleaned by *convolving* it with a filter. The input holds `n` (1 to
+  5,000), a radius (1 to `MAX_RADIUS`, which the compiler is told is 15), `n` samples and
+  `2 * radius + 1` weights. The provided `convolution-main.cu` puts the samples in `d_in` and prints
+  `d_out`, but `weights` is a **host** array. For each `i` below `n`:
 
   ```c
   out[i] = /* the sum, for j from 0 to 2 * radius, of */ weights[j] * in[i + radius - j];
@@ -40,33 +39,24 @@ explanation: |
   **On your own:** feed the filter a single 1 among zeros. The output must be the weights, in order;
   a symmetric filter would hide a reversed index. `compute-sanitizer` finds reads beyond either end
   of the signal.
-provided: [convolution-main.cu, lab.h]
+function:
+  name: run_convolution
+  parameters:
+    d_in: {type: int, shape: [n], values: -999..999}
+    d_out: {type: int, shape: [n], role: output}
+    n: {type: int, values: 1..5000}
+    weights: {type: int, shape: [2 * radius + 1], values: -99..99, memory: host}
+    radius: {type: int, values: 1..15}
+provided: [lab.h]
 flags: [-DMAX_RADIUS=15, --extended-lambda]
 example:
-  arguments: [filter.txt]
-  files: {filter.txt: "1\n1 2 3\n"}
-  input: "6\n0 1 0 0 10 20\n"
+  input: "6 1\n0 1 0 0 10 20\n1 2 3\n"
   expect: "1 2 3 10 40 70\n"
 cases:
-  - name: a signal shorter than the filter
-    points: 1
-    arguments: [filter.txt]
-    files: {filter.txt: "3\n5 -4 3 7 -1 2 9\n"}
-    input: "2\n11 -6\n"
-  - name: awkward lengths
-    points: 1
-    repeat: 3
-    arguments: [filter.txt]
-    files: {filter.txt: "4\n3 -8 1 6 12 -5 2 7 -9\n"}
-    generate: [n: [33, 257, 5000], {count: n, ints: -999..999}]
-  - name: the widest filter
-    points: 2
-    arguments: [filter.txt]
-    files:
-      filter.txt: "15\n2 -3 5 1 -7 4 9 -2 6 8 -1 3 12 -9 20 41 17 -8 11 5 -4 7 2 -6 1 9 -5 3 4 -2 6\n"
-    generate: [n: 2048, {count: n, ints: -999..999}]
+  - {name: a signal shorter than the filter, points: 1, input: "2 3\n11 -6\n5 -4 3 7 -1 2 9\n"}
+  - {name: awkward lengths, points: 1, repeat: 3, with: {n: [33, 257, 5000], radius: 4}}
+  - {name: the widest filter, points: 2, with: {n: 2048, radius: 15, weights: 1..99}}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: few loads
     budget: {requests: 1.5}

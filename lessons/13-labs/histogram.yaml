@@ -2,9 +2,9 @@
 format: 1
 title: The codebreaker's first step
 text: |
-  To break a simple cipher, first count its letters. The program is run as `histogram FILE`. The
-  provided `histogram-main.cu` puts the file's `n` bytes (1 to 40,000) in `d_text`, with no closing
-  zero. It calls `run_histogram`, and prints those of the 26 counts in `d_counts` that are not 0.
+  To break a simple cipher, first count its letters. The provided `histogram-main.cu` puts the
+  input's `n` bytes (1 to 40,000) in `d_text`, with no closing zero. It calls `run_histogram`, and
+  prints the 26 counts in `d_counts`.
 
   Count 0 is for `a` and `A`, and count 25 for `z` and `Z`. Every other byte is ignored, zeros and
   bytes above 127 included. `d_counts` starts **unwritten**, not cleared.
@@ -38,35 +38,28 @@ explanation: |
   **On your own:** try a text of one repeated letter, where lost updates are plainest.
   `compute-sanitizer --tool racecheck` finds a missing barrier around the shared bins, and `--tool
   initcheck` finds global counts that were never cleared.
-provided: [histogram-main.cu, lab.h]
+function:
+  name: run_histogram
+  parameters:
+    d_text: {type: char, shape: [n], text: true}
+    n: {type: int, values: 1..40000}
+    d_counts: {type: int, shape: [26], role: output}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
-  arguments: [message.txt]
-  files: {message.txt: "Attack at dawn!\n"}
-  expect: "a 4\nc 1\nd 1\nk 1\nn 1\nt 3\nw 1\n"
+  input: "Attack at dawn!\n"
+  expect: "4 0 1 1 0 0 0 0 0 0 1 0 0 1 0 0 0 0 0 3 0 0 1 0 0 0\n"
 cases:
-  - {name: one byte, points: 1, arguments: [message.txt], files: {message.txt: "Z"}}
+  - {name: one byte, points: 1, input: "Z"}
   - name: the alphabet's neighbours
     points: 1
-    arguments: [message.txt]
-    files: {message.txt: "@AZ[ `az{ 0189 Sphinx of black quartz, JUDGE MY VOW: zzzzzzzzzzzzzzzzzzzzzzzz"}
+    input: "@AZ[ `az{ 0189 Sphinx of black quartz, JUDGE MY VOW: zzzzzzzzzzzzzzzzzzzzzzzz"
   - name: zeros and bytes above 127
     points: 1
-    arguments: [message.txt]
-    into: message.txt
     command: [printf, 'Caf\303\251 \000au lait\000 \301\332\341\372\200\377 to go']
-  - name: a long text
-    points: 1
-    arguments: [message.txt]
-    into: message.txt
-    generate: [{count: 200, words: 4..10}]
-  - name: the longest text
-    points: 1
-    arguments: [message.txt]
-    into: message.txt
-    generate: [{count: 5000, words: 7..7}]
+  - {name: a long text, points: 1, generate: [{count: 200, words: 4..10}]}
+  - {name: the longest text, points: 1, generate: [{count: 5000, words: 7..7}]}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: privatised
     budget: {global-atomics: 5, requests: 7}

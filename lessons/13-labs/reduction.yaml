@@ -45,22 +45,25 @@ explanation: |
   **On your own:** add up `n` ones, for sizes around a multiple of the block's: the answer shows how
   many were lost. `compute-sanitizer --tool racecheck` finds a missing barrier, but no sanitizer
   tool reports an overflow.
-provided: [reduction-main.cu, lab.h]
+function:
+  name: run_reduction
+  parameters:
+    d_values: {type: int, shape: [n], values: -1000000000..1000000000}
+    n: {type: int, values: 1..10000}
+    d_total: {type: long long, shape: [1], role: output}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
   input: "5\n120 -45 300 -5 30\n"
   expect: "400\n"
 cases:
   - {name: one transfer, points: 1, input: "1\n-17\n"}
-  - name: large debts
-    points: 1
-    generate: [n: 33, {count: n, ints: -1000000000..-900000000}]
+  - {name: large debts, points: 1, with: {n: 33, d_values: -1000000000..-900000000}}
   - name: busy days
     points: 1
     repeat: 3
-    generate: [n: [1025, 10000, 8192], {count: n, ints: -500000000..1000000000}]
+    with: {n: [1025, 10000, 8192], d_values: -500000000..1000000000}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: parallel
     budget: {global-atomics: 64, requests: 8, busiest-warp: 500, bytes-copied: 1.001}

@@ -42,26 +42,22 @@ explanation: |
 
   **On your own:** scan an array of ones. The answer is 1, 2, 3 and so on, and the first wrong place
   shows which phase failed. `compute-sanitizer --tool racecheck` finds a missing barrier.
-provided: [scan-main.cu, lab.h]
+function:
+  name: run_scan
+  parameters:
+    d_in: {type: int, shape: [n], values: -999..999}
+    d_out: {type: int, shape: [n], role: output}
+    n: {type: int, values: 1..10000}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
   input: "6\n3 1 -2 5 0 4\n"
   expect: "3 4 2 7 7 11\n"
 cases:
-  - name: short logs
-    points: 1
-    repeat: 2
-    generate: [n: [33, 256], {count: n, ints: -999..999}]
-  - name: logs just over a block or two
-    points: 1
-    repeat: 2
-    generate: [n: [257, 513], {count: n, ints: -999..999}]
-  - name: long logs
-    points: 1
-    repeat: 2
-    generate: [n: [1025, 10000], {count: n, ints: -999..999}]
+  - {name: short logs, points: 1, repeat: 2, with: {n: [33, 256]}}
+  - {name: logs just over a block or two, points: 1, repeat: 2, with: {n: [257, 513]}}
+  - {name: long logs, points: 1, repeat: 2, with: {n: [1025, 10000]}}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: parallel
     budget: {requests: 10, busiest-warp: 700, bytes-copied: 1.00041}

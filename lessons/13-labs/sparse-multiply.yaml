@@ -5,11 +5,10 @@ text: |
   A market scores each seller by adding up its ratings, each weighted by the buyer's reputation.
   That is a matrix times a vector, but few buyers have rated any one seller, so only the entries
   that exist are stored. The input gives the numbers of rows and columns (1 to 5,000 each) and of
-  entries (1 to 10,000); then a line each of the entries' rows, columns and values; and then the
-  vector `x`.
+  entries (1 to 10,000); then the matrix; and then the vector `x`.
 
-  The provided `sparse-multiply-main.cu` sorts the entries into *compressed sparse row* form, on the
-  device. Row `r` owns the entries `k` from `starts[r]` up to, but not including, `starts[r + 1]`.
+  The provided `sparse-multiply-main.cu` puts the matrix on the device, in *compressed sparse row*
+  form. Row `r` owns the entries `k` from `starts[r]` up to, but not including, `starts[r + 1]`.
   Entry `k` has the value `values[k]`, in column `columns[k]`. For the example:
 
   ```c
@@ -41,34 +40,29 @@ explanation: |
   **On your own:** test with empty first and last rows. `compute-sanitizer --tool initcheck` finds
   elements of `y` that were never written, and Nsight Compute shows how many of a warp's threads are
   active on average.
-provided: [sparse-multiply-main.cu, lab.h]
+function:
+  name: run_sparse_multiply
+  parameters:
+    d_starts: {type: int, shape: [rows + 1], values: 0..entries, pattern: offsets}
+    d_columns: {type: int, shape: [entries], values: 0..width - 1}
+    d_values: {type: int, shape: [entries], values: -99..99}
+    d_x: {type: int, shape: [width], values: -99..99}
+    d_y: {type: int, shape: [rows], role: output}
+    rows: {type: int, values: 1..5000}
+  sizes: {width: 1..5000, entries: 1..10000}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
-  input: "3 4 3\n0 2 0\n0 1 3\n5 -1 2\n10 20 30 40\n"
+  input: "3 4 3\n0 2 2 3\n0 3 1\n5 2 -1\n10 20 30 40\n"
   expect: "130 0 -20\n"
 cases:
-  - {name: empty first and last rows, points: 1, input: "3 1 2\n1 1\n0 0\n4 3\n-6\n"}
-  - name: long rows
-    points: 2
-    generate:
-      - "33 500 2500"
-      - {count: 2500, ints: 0..32}
-      - {count: 2500, ints: 0..499}
-      - {count: 2500, ints: -99..99}
-      - {count: 500, ints: -99..99}
+  - {name: empty first and last rows, points: 1, input: "3 1 2\n0 0 2 2\n0 0\n4 3\n-6\n"}
+  - {name: long rows, points: 2, with: {rows: 33, width: 500, entries: 2500}}
   - name: many rows
     points: 3
     repeat: 2
-    generate:
-      - r: [1025, 5000]
-      - c: [5000, 70]
-      - e: [2000, 10000]
-      - {count: e, ints: 0..r-1}
-      - {count: e, ints: 0..c-1}
-      - {count: e, ints: -99..99}
-      - {count: c, ints: -99..99}
+    with: {rows: [1025, 5000], width: [5000, 70], entries: [2000, 10000]}
 checks:
-  - output: exact
   - computed_on_device: true
 starts_with: uninitialised-value
 wrong_fixes:

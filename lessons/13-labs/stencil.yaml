@@ -2,10 +2,10 @@
 format: 1
 title: Heat in a metal plate
 text: |
-  Heat spreads through a plate whose rim is held at fixed temperatures. The program is run as
-  `stencil STEPS`, with 1 to 12 steps. The provided `stencil-main.cu` reads `rows` and `columns` (3
-  to 70 each) and the temperatures (0 to 9,999) into `d_start`, row after row. It calls
-  `run_stencil` and prints `d_end`, which starts unwritten.
+  Heat spreads through a plate whose rim is held at fixed temperatures. The provided
+  `stencil-main.cu` reads `rows` and `columns` (3 to 70 each) and `steps` (1 to 12), and then the
+  temperatures (0 to 9,999) into `d_start`, row after row. It calls `run_stencil` and prints
+  `d_end`, which starts unwritten.
 
   Cells in the first or last row or column never change. In each step, every other cell becomes
 
@@ -42,25 +42,27 @@ explanation: |
   **On your own:** test with odd and even numbers of steps, on a plate larger than one block.
   `compute-sanitizer --tool initcheck` finds a rim that was never written. Its racecheck tool sees
   only shared memory, so it will not report an update in place.
-provided: [stencil-main.cu, lab.h]
+function:
+  name: run_stencil
+  parameters:
+    d_start: {type: int, shape: [rows, columns], values: 0..9999}
+    d_end: {type: int, shape: [rows, columns], role: output}
+    rows: {type: int, values: 3..70}
+    columns: {type: int, values: 3..70}
+    steps: {type: int, values: 1..12}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
-  arguments: ["2"]
-  input: "3 4\n0 80 80 0\n0 0 0 40\n0 0 0 0\n"
+  input: "3 4 2\n0 80 80 0\n0 0 0 40\n0 0 0 0\n"
   expect: "0 80 80 0\n0 16 23 40\n0 0 0 0\n"
 cases:
-  - {name: one inner cell, points: 1, arguments: ["1"], input: "3 3\n1 20 3\n40 500 60\n7 83 9\n"}
+  - {name: one inner cell, points: 1, input: "3 3 1\n1 20 3\n40 500 60\n7 83 9\n"}
   - name: an odd number of steps
     points: 1
     repeat: 4
-    arguments: ["5"]
-    generate: [r: [17, 70, 65, 3], c: [35, 70, 4, 65], {rows: r, count: c, ints: 0..9999}]
-  - name: twelve steps
-    points: 2
-    arguments: ["12"]
-    generate: ["33 47", {rows: 33, count: 47, ints: 0..9999}]
+    with: {rows: [17, 70, 65, 3], columns: [35, 70, 4, 65], steps: 5}
+  - {name: twelve steps, points: 2, with: {rows: 33, columns: 47, steps: 12}}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: stays on the device
     budget: {bytes-copied: 2.5}

@@ -43,7 +43,16 @@ explanation: |
   **On your own:** test with three different sizes, none a multiple of the tile's.
   `compute-sanitizer --tool racecheck` finds either missing barrier, and Nsight Compute shows the
   fall in requests to global memory.
-provided: [tiled-multiply-main.cu, lab.h]
+function:
+  name: run_multiply
+  parameters:
+    d_a: {type: int, shape: [rows, inner], values: -99..99}
+    d_b: {type: int, shape: [inner, columns], values: -99..99}
+    d_c: {type: int, shape: [rows, columns], role: output}
+    rows: {type: int, values: 1..100}
+    inner: {type: int, values: 1..128}
+    columns: {type: int, values: 1..100}
+provided: [lab.h]
 flags: [-DTILE=16, --extended-lambda]
 example:
   input: "2 3 2\n1 2 3\n4 0 1\n1 2\n0 1\n5 3\n"
@@ -53,17 +62,14 @@ cases:
   - name: awkward shapes
     points: 1
     repeat: 6
-    generate:
-      - r: [17, 5, 100, 97, 2, 3]
-      - k: [33, 70, 7, 2, 5, 127]
-      - c: [31, 45, 100, 3, 97, 2]
-      - {rows: r, count: k, ints: -99..99}
-      - {rows: k, count: c, ints: -99..99}
+    with:
+      rows: [17, 5, 100, 97, 2, 3]
+      inner: [33, 70, 7, 2, 5, 127]
+      columns: [31, 45, 100, 3, 97, 2]
   - name: whole tiles
     points: 2
-    generate: ["64 128 96", {rows: 64, count: 128, ints: -9..9}, {rows: 128, count: 96, ints: -9..9}]
+    with: {rows: 64, inner: 128, columns: 96, d_a: -9..9, d_b: -9..9}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: tiled
     budget: {requests: 3}

@@ -39,7 +39,14 @@ explanation: |
   **On your own:** Nsight Compute's memory tables give the sectors for each request, for loads and
   for stores. For a full warp of 4-byte values, 4 is ideal. `compute-sanitizer --tool racecheck`
   finds a missing barrier.
-provided: [transpose-main.cu, lab.h]
+function:
+  name: run_transpose
+  parameters:
+    d_in: {type: int, shape: [rows, columns], values: -9999..9999}
+    d_out: {type: int, shape: [columns, rows], role: output}
+    rows: {type: int, values: 1..130}
+    columns: {type: int, values: 1..130}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
   input: "2 3\n1 2 3\n4 5 6\n"
@@ -48,12 +55,9 @@ cases:
   - name: awkward shapes
     points: 1
     repeat: 4
-    generate: [r: [1, 31, 130, 129], c: [129, 33, 130, 3], {rows: r, count: c, ints: -999..999}]
-  - name: 64 by 96
-    points: 1
-    generate: ["64 96", {rows: 64, count: 96, ints: -999..999}]
+    with: {rows: [1, 31, 130, 129], columns: [129, 33, 130, 3]}
+  - {name: 64 by 96, points: 1, with: {rows: 64, columns: 96}}
 checks:
-  - output: exact
   - computed_on_device: true
   - name: coalesced
     budget: {sectors: 1.25}

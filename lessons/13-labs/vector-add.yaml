@@ -6,7 +6,7 @@ text: |
   and a host function to complete. You may change a kernel's parameters and add more kernels, but
   keep the host function's signature, which `lab.h` declares. That header also has a `CHECK` macro
   for runtime calls. Read it and `vector-add-main.cu`, but leave them as they are: grading uses the
-  course's own copies.
+  course's own copies. Only your arrays are graded, so `printf` what you like, in a kernel too.
 
   A sound mixer adds two tracks, sample by sample. The provided `main` reads `n` (1 to 10,000) and
   two lines of `n` floats. It calls `run_vector_add` with three **host** arrays, and then prints
@@ -34,7 +34,14 @@ explanation: |
 
   **On your own:** try sizes of 1, one less than a block and one more than a block, under
   `compute-sanitizer --leak-check full ./program`. A missing guard often prints the right answer.
-provided: [vector-add-main.cu, lab.h]
+function:
+  name: run_vector_add
+  parameters:
+    a: {type: float, shape: [n], values: -1000..1000, memory: host}
+    b: {type: float, shape: [n], values: -1000..1000, memory: host}
+    sum: {type: float, shape: [n], role: output, tolerance: 0.001, memory: host}
+    n: {type: int, values: 1..10000}
+provided: [lab.h]
 flags: [--extended-lambda]
 example:
   input: "4\n0.5 -1.25 2 0\n0.25 0.25 -3.5 4\n"
@@ -44,13 +51,12 @@ cases:
   - name: short tracks
     points: 1
     repeat: 2
-    generate: [n: [33, 1024], {rows: 2, count: n, floats: -9..9}]
+    with: {n: [33, 1024], a: -9..9, b: -9..9}
   - name: long tracks
     points: 3
     repeat: 2
-    generate: [n: [1025, 10000], {rows: 2, count: n, floats: -9..9}]
+    with: {n: [1025, 10000], a: -9..9, b: -9..9}
 checks:
-  - output: {tolerance: 0.001}
   - computed_on_device: true
 costs: {leak: 2}
 starts_with: wrong-output

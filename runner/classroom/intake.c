@@ -1,5 +1,7 @@
 #include "runner/classroom/intake.h"
 
+#include "checker/course/harness.h"
+
 #include "runner/classroom/layout.h"
 #include "runner/classroom/names.h"
 #include "runner/classroom/sink.h"
@@ -309,6 +311,13 @@ bool intake_gather(Class *class, const char *submissions, const char *owner, con
     g_autoptr(GHashTable) students = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *exercises = g_build_filename(class->course->folder, "exercises", NULL);
     bundle_walk(exercises, &(Allowance){G_MAXINT, G_MAXINT}, note_course_file, lessons, NULL);
+    for (unsigned i = 0; i < class->course->exercises->len; i++) {
+        const Exercise *exercise = class->course->exercises->pdata[i];
+        g_autoptr(GBytes) harness = lesson_find_harness(class->course, exercise);
+        g_autofree char *name = harness_name(exercise->id);
+        if (harness)
+            g_hash_table_insert(lessons, g_utf8_casefold(name, -1), NULL);
+    }
     for (unsigned i = 0; i < class->lessons->len; i++)
         for (char **name = class_lesson(class, i)->exercise->names; *name; name++)
             if (!g_strv_contains((const char *const *)class_lesson(class, i)->provided, *name))

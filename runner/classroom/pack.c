@@ -93,8 +93,9 @@ static bool add_exercise(const Packing *packing, const Exercise *exercise, const
     g_autofree char *path = recording_path(exercise);
     add_text(packing, exercise->lesson_path, yaml);
     add_text(packing, path, g_bytes_new_static(recording, strlen(recording)));
+    // Whoever opens the pack writes the harness again.
     return add_sources(packing, exercise, exercise->names, error) &&
-           add_sources(packing, exercise, lesson->provided, error);
+           add_sources(packing, exercise, lesson->provided + (lesson->harness != NULL), error);
 }
 
 static void on_done(unsigned index, const json_t *result, void *data)

@@ -3,7 +3,7 @@
 #include "runner/text/markdown.h"
 #include "runner/text/result.h"
 
-enum { EXAMPLE_LINES = 12, READABLE_COLUMNS = 88 };
+enum { EXAMPLE_LINES = 12, EXAMPLE_BYTES = 1 << 16, READABLE_COLUMNS = 88 };
 
 // Long lines are hard to read, so prose stays narrow on a wide screen.
 static void write_prose(Page *page, const char *text)
@@ -31,11 +31,19 @@ void teaching_write_lesson(Page *page, const Lesson *lesson, const char *path)
     page_paragraph(page, 0);
     write_prose(page, lesson->text);
     const Case *example = lesson->cases->pdata[0];
-    g_autofree char *input = report_excerpt(example->input, SIZE_MAX);
-    g_autofree char *expected =
-        example->expected ? report_excerpt(example->expected, SIZE_MAX) : NULL;
+    g_autoptr(GBytes) given = case_input_text(example, EXAMPLE_BYTES);
+    g_autoptr(GBytes) answer =
+        example->expected ? case_output_text(example, example->expected, EXAMPLE_BYTES) : NULL;
+    g_autofree char *input = report_excerpt(given, SIZE_MAX);
+    g_autofree char *expected = answer ? report_excerpt(answer, SIZE_MAX) : NULL;
     page_paragraph(page, 0);
     page_put(page, ROLE_STRONG, *input || expected ? "Example" : "");
+    if (lesson->signature) {
+        g_autofree char *order = signature_describe_input(lesson->signature);
+        g_autofree char *note = g_strdup_printf("The input is %s.", order);
+        page_start(page, 2);
+        page_prose(page, ROLE_FAINT, note);
+    }
     page_start(page, 2);
     g_autofree char *arguments = g_strjoinv(" ", example->arguments);
     if (*arguments)

@@ -2,6 +2,7 @@
 // file by file, so one that is cut short is mended by taking it again.
 #include "checker/compile/build.h"
 #include "checker/course/edition.h"
+#include "checker/course/harness.h"
 #include "checker/course/recording.h"
 #include "runner/workspace/workspace.h"
 
@@ -34,14 +35,14 @@ static bool copy(const char *from, const char *folder, GError **error)
 }
 
 // A student's copy is renewed only if they have not touched it.
-static bool take_sources(const Exercise *exercise, GStrv names, const char *originals,
+static bool take_sources(const Lesson *lesson, GStrv names, const char *originals,
                          const char *copies, GError **error)
 {
     for (char **name = names; *name; name++) {
-        g_autofree char *from = path_beside(exercise->exercise_path, *name);
+
         g_autofree char *old_path = g_build_filename(originals, *name, NULL);
         g_autofree char *own_path = g_build_filename(copies, *name, NULL);
-        g_autoptr(GBytes) fresh = files_read(from, MAX_SOURCE_BYTES, error);
+        g_autoptr(GBytes) fresh = lesson_read_provided(lesson, *name, error);
         g_autoptr(GBytes) old = files_read(old_path, MAX_SOURCE_BYTES, NULL);
 
         if (fresh && old && g_bytes_equal(fresh, old))
@@ -64,9 +65,19 @@ static bool take_exercise(const Workspace *workspace, const Course *pack, const 
     g_autofree char *copies = g_build_filename(workspace->folder, chapter, NULL);
     g_autofree char *recording = recording_path(exercise);
     g_autoptr(Lesson) lesson = lesson_load(pack, exercise, LESSON_TO_GRADE, 0, error);
-    return lesson && take_sources(exercise, exercise->names, originals, copies, error) &&
-           take_sources(exercise, lesson->provided, originals, copies, error) &&
+    return lesson && take_sources(lesson, exercise->names, originals, copies, error) &&
+           take_sources(lesson, lesson->provided, originals, copies, error) &&
            copy(recording, lessons, error) && copy(exercise->lesson_path, lessons, error);
+}
+
+static void clear_harness(const Workspace *workspace, const Course *course,
+                          const Exercise *exercise)
+{
+    g_autofree char *name = harness_name(exercise->id);
+    g_autofree char *own = g_build_filename(workspace->folder, exercise->chapter, name, NULL);
+    g_autoptr(GBytes) text = lesson_find_harness(course, exercise);
+    if (text && files_has_content(own, text))
+        g_remove(own);
 }
 
 // The untouched files of the course that a pack replaces would only be in its way.
@@ -74,6 +85,8 @@ static void clear_old_course(const Workspace *workspace)
 {
     g_autoptr(Course) course = course_load(progress_course(workspace), NULL);
     const char *chapter = NULL;
+    for (unsigned i = 0; course && i < course->exercises->len; i++)
+        clear_harness(workspace, course, course->exercises->pdata[i]);
     for (unsigned i = 0; course && i < course->exercises->len; i++) {
         const Exercise *exercise = course->exercises->pdata[i];
         if (g_strcmp0(chapter, exercise->chapter) == 0)

@@ -2,6 +2,8 @@
 
 #include "checker/base/files.h"
 #include "checker/compile/build.h"
+#include "checker/course/harness.h"
+#include "checker/course/lesson.h"
 #include "runner/workspace/guide.h"
 
 // One that was killed before it knew its course does not count.
@@ -68,6 +70,17 @@ static bool add_file(const char *from, const char *to, GError **error)
     return text && workspace_write(to, text, CARE_COPY, error);
 }
 
+static bool add_harness(const Course *course, const Exercise *exercise, const char *own,
+                        GError **error)
+{
+    g_autofree char *name = harness_name(exercise->id);
+    g_autofree char *path = path_beside(own, name);
+    g_autoptr(GBytes) text = g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)
+                                 ? NULL
+                                 : lesson_find_harness(course, exercise);
+    return !text || workspace_write(path, text, CARE_COPY, error);
+}
+
 // Besides the exercises, a chapter may have sources and headers that they share.
 static bool add_chapter(const char *original, const char *own, GError **error)
 {
@@ -95,6 +108,7 @@ static bool add_missing(const Workspace *workspace, const Course *course, GPtrAr
                        !g_str_equal(((const Exercise *)course->exercises->pdata[i + 1])->chapter,
                                     exercise->chapter);
         if (!add_file(exercise->exercise_path, path, error) ||
+            !add_harness(course, exercise, path, error) ||
             (is_last && !add_chapter(exercise->exercise_path, path, error)))
             return false;
     }
