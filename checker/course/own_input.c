@@ -91,7 +91,14 @@ Case *own_input_read(const Lesson *lesson, const char *path, GError **error)
         test->arguments = g_new0(char *, 1);
         test->files = named_texts_new();
     }
-    return !is_folder || read_folder(test, path, error) ? g_steal_pointer(&test) : NULL;
+    if (is_folder && !read_folder(test, path, error))
+        return NULL;
+    if (case_parse_input(test, lesson->signature, error))
+        return g_steal_pointer(&test);
+    g_autofree char *order = signature_describe_input(lesson->signature);
+    g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
+    fail(error, "in %s, %s. The input is %s", test->name, cause ? cause->message : "", order);
+    return NULL;
 }
 
 static bool give_the_same(const Case *one, const Case *other)
@@ -125,7 +132,7 @@ GPtrArray *own_input_list_files(const Case *test)
                                files_is_plain_name(*argument) ? *argument : quoted,
                                argument[1] ? ' ' : '\n');
     }
-    named_texts_add(files, INPUT_NAME, g_bytes_ref(test->input));
+    named_texts_add(files, INPUT_NAME, case_input_text(test, SIZE_MAX));
     named_texts_add(files, ARGUMENTS_NAME, g_string_free_to_bytes(arguments));
     for (unsigned i = 0; i < test->files->len; i++) {
         const NamedText *file = test->files->pdata[i];
