@@ -20,7 +20,7 @@ static void test_rule(const void *name)
 static bool is_garbage(const char *text)
 {
     g_autoptr(GBytes) output = g_bytes_new_static(text, strlen(text));
-    return garbage_is_printed(output);
+    return garbage_is_printed(NULL, output);
 }
 
 static void test_garbage(void)

@@ -93,11 +93,12 @@ Case *own_input_read(const Lesson *lesson, const char *path, GError **error)
     }
     if (is_folder && !read_folder(test, path, error))
         return NULL;
-    if (case_parse_input(test, lesson->signature, error))
+    g_autoptr(GError) cause = NULL;
+    if (case_parse_input(test, lesson->signature, &cause))
         return g_steal_pointer(&test);
     g_autofree char *order = signature_describe_input(lesson->signature);
-    g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
-    fail(error, "in %s, %s. The input is %s", test->name, cause ? cause->message : "", order);
+
+    fail(error, "in %s, %s. The input is %s", test->name, cause->message, order);
     return NULL;
 }
 
@@ -117,9 +118,12 @@ static bool give_the_same(const Case *one, const Case *other)
 // Where the example has arguments or files, a learner needs a folder to change them in.
 GBytes *own_input_as_file(const Lesson *lesson, const Case *test)
 {
-    g_autoptr(Case) read_back = vary_example(lesson, NULL, test->input);
-    bool fits = !test->arguments[0] && test->files->len == 0 && give_the_same(test, read_back);
-    return fits ? g_bytes_ref(test->input) : NULL;
+    g_autoptr(GBytes) text = case_input_text(test, SIZE_MAX);
+    g_autoptr(Case) read_back = vary_example(lesson, NULL, text);
+    bool fits = !test->arguments[0] && test->files->len == 0 &&
+                case_parse_input(read_back, lesson->signature, NULL) &&
+                give_the_same(test, read_back);
+    return fits ? g_steal_pointer(&text) : NULL;
 }
 
 GPtrArray *own_input_list_files(const Case *test)

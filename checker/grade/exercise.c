@@ -76,7 +76,9 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
     g_ptr_array_set_size(counted, (int)trials->len);
     grading->counted = counted;
-    return lesson->is_unanswered || judge_checks(grading, error);
+    bool is_judged = lesson->is_unanswered || judge_checks(grading, error);
+    grading->trials = NULL;
+    return is_judged;
 }
 
 static bool judge(Grading *grading, const Build *build, Build *solution, GError **error)

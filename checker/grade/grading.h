@@ -4,6 +4,8 @@
 #include "checker/grade/grade.h"
 #include "checker/grade/trial.h"
 
+enum { EXCERPT_BYTES = 4096 }; // Of each text in a CaseResult.
+
 typedef struct {
     Machine *machine;
     const Lesson *lesson;

@@ -3,8 +3,6 @@
 #include "checker/grade/grading.h"
 #include "checker/trace/uses.h"
 
-enum { EXCERPT_BYTES = 4096 };
-
 static const Trial *trial_at(const Grading *grading, unsigned index)
 {
     return grading->trials->pdata[index];

@@ -14,6 +14,7 @@ static void case_result_free(void *data)
     g_free(result->input);
     g_free(result->expected);
     g_free(result->actual);
+    g_free(result->printed);
     g_free(result);
 }
 
@@ -192,11 +193,11 @@ static json_t *cases_to_json(const GPtrArray *cases)
         const CaseResult *result = cases->pdata[i];
         json_array_append_new(
             array,
-            json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:o*}", "name", result->name,
+            json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*}", "name", result->name,
                       "points", json_points(result->points), "verdict",
                       verdict_name(result->verdict), "reason", result->reason, "input",
                       result->input, "expected", result->expected, "actual", result->actual,
-                      "first_difference",
+                      "printed", result->printed, "first_difference",
                       result->first_difference ? json_integer(result->first_difference) : NULL));
     }
     return array;
@@ -309,7 +310,8 @@ Report *report_from_json(const json_t *object)
                          json_dup_member(item, "input"),
                          json_dup_member(item, "expected"),
                          json_dup_member(item, "actual"),
-                         json_int_member(item, "first_difference")};
+                         json_int_member(item, "first_difference"),
+                         json_dup_member(item, "printed")};
     }
     if (report->cases && json_object_get(object, "shown"))
         shown_from_json(report, json_object_get(object, "shown"));

@@ -15,6 +15,7 @@ typedef struct {
     char *expected;
     char *actual;
     int first_difference; // A line of `actual`, counting from one.
+    char *printed; // If it failed, the start of what it printed that is not graded, if anything.
 } CaseResult;
 
 typedef struct {

@@ -62,7 +62,7 @@ char *feedback_of_mark(const Sheet *sheet, unsigned index)
     if (attempt) {
         result_write_findings(page, mark->shown,
                               (CheckedFile){exercise->names[0], attempt_first_text(attempt),
-                                            attempt, exercise->exercise_path, false},
+                                            attempt, mark->lesson, false},
                               false);
         result_write_cases(page, mark->shown);
     }

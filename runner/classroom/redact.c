@@ -91,6 +91,7 @@ static void copy_cases(Report *copy, const Report *report, const Lesson *lesson)
             own->input = g_strdup(result->input);
             own->expected = g_strdup(result->expected);
             own->actual = g_strdup(result->actual);
+            own->printed = g_strdup(result->printed);
             own->first_difference = result->first_difference;
         } else {
             own->reason = g_strjoin(" ", "This case fails, and has not been released.",

@@ -189,8 +189,7 @@ static int run(const Options *options, GError **error)
         print_json(report_to_json(report));
     else
         print_report(exercise, report,
-                     (CheckedFile){shown, attempt_first_text(attempt), attempt,
-                                   exercise->exercise_path, false});
+                     (CheckedFile){shown, attempt_first_text(attempt), attempt, lesson, false});
     if (report->verdict == VERDICT_PASS && is_current)
         move_on(options, study);
     return (int)report->verdict;

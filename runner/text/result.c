@@ -61,11 +61,11 @@ GStrv result_read_lines(const char *path, CheckedFile file)
 {
     bool is_own = file.text && g_strcmp0(path, file.name) == 0;
     const NamedText *other = path && file.others ? named_texts_find(file.others, path) : NULL;
-    g_autofree char *provided = path && file.original ? path_beside(file.original, path) : NULL;
+
     g_autoptr(GBytes) text = is_own || other ? g_bytes_ref(is_own ? file.text : other->text)
-                             : path && !file.is_foreign
-                                 ? files_read(provided ? provided : path, MAX_SOURCE_BYTES, NULL)
-                                 : NULL;
+                             : !path || file.is_foreign ? NULL
+                             : file.lesson ? lesson_read_provided(file.lesson, path, NULL)
+                                           : files_read(path, MAX_SOURCE_BYTES, NULL);
     return code_split(text);
 }
 
@@ -252,11 +252,14 @@ void result_write_cases(Page *page, const Report *report)
         result_write_text(page, "input", shown->input, limit);
         result_write_text(page, "printed", report->output, limit);
     }
-    if (*report->errors) {
+    bool is_hidden = shown && shown->printed && shown != report->cases->pdata[0];
+    if (is_hidden || *report->errors) {
         page_paragraph(page, 0);
         page_format(page, ROLE_STRONG, "%s program also printed",
-                    report->is_tryout ? "The" : "On the example, the");
+                    report->is_tryout ? "The"
+                    : is_hidden       ? "On that case, the"
+                                      : "On the example, the");
         page_start(page, 2);
-        result_write_text(page, "stderr", report->errors, SHOWN_ERROR_LINES);
+        result_write_text(page, "", is_hidden ? shown->printed : report->errors, SHOWN_ERROR_LINES);
     }
 }

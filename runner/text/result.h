@@ -1,6 +1,7 @@
 // Puts a report on a page.
 #pragma once
 
+#include "checker/course/lesson.h"
 #include "checker/report/report.h"
 #include "runner/text/page.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     const char *name;
     GBytes *text;
     const GPtrArray *others; // NamedText. It may be NULL.
-    const char *original;    // An exercise, beside which lie the files that it provides; or NULL.
+    const Lesson *lesson;    // Which has the files that it provides; or NULL.
     bool is_foreign;         // The report is someone else's, so no file that it names is read.
 } CheckedFile;
 

@@ -14,7 +14,7 @@ void view_state_refresh(ViewState *view_state)
     const Exercise *exercise = tutor_exercise(view_state->tutor, view_state->tutor->current);
     view_state->file =
         (CheckedFile){exercise->names[0], attempt ? attempt_first_text(attempt) : NULL, attempt,
-                      exercise->exercise_path, false};
+                      view_state->tutor->lesson, false};
 }
 
 void view_state_rewind(ViewState *view_state)
