@@ -1,6 +1,7 @@
 #include "checker/simulator/contents.h"
 
 #include "checker/simulator/digests.h"
+#include "checker/simulator/exec/marks.h"
 #include "checker/simulator/state.h"
 
 static uint8_t *states_of(Region region)
@@ -168,6 +169,8 @@ static void observe_copy(Simulator *simulator, Region region, bool is_write, boo
 void simulator_observe(Simulator *simulator, Region region, bool is_write)
 {
     observe_copy(simulator, region, is_write, true);
+    if (is_write)
+        trail_overwrite(simulator->trail, region, NODE_LIBRARY);
 }
 
 const uint8_t *simulator_copy_out(Simulator *simulator, Region from, bool may_be_overtaken)
@@ -195,6 +198,7 @@ void simulator_end_copy_in(Simulator *simulator, Region to, Region from)
         mark_sent(to);
     else
         copy_states(to, from);
+    trail_copy(simulator->trail, to, from);
     if (is_upload)
         origin_note_sent(&simulator->origin, to.allocation, region_bytes(to), to.size);
 }
@@ -207,6 +211,7 @@ void simulator_fill(Simulator *simulator, Region to, uint32_t pattern, bool may_
          at += sizeof pattern)
         memcpy(bytes + at, &pattern, MIN(sizeof pattern, to.size - at));
     mark_sent(to);
+    trail_overwrite(simulator->trail, to, NODE_FILL);
 }
 
 // What comes from no allocation counts as computed.
@@ -247,6 +252,7 @@ void simulator_deliver(Simulator *simulator, Region from, uint8_t *bytes)
                                         [ALTER_TO_NEGATIVE] = 0xcb};
     Alteration alteration = simulator->settings.alteration;
     note_results(simulator, from, bytes);
+    trail_download(simulator->trail, from);
     switch (alteration) {
     case ALTER_TO_ZEROS:
     case ALTER_TO_ONES:

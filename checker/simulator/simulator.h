@@ -10,6 +10,8 @@
 //   counts.h     what each line of a kernel costs
 //   coverage.h   who wrote each element
 //   sights.h     who holds each element of a matrix, and what is in flight
+//   trail.h      what each value was made from
+//   rehearsal.h  tries small changes to the work that a trail has seen
 //   profile.h    which GPU it stands for
 //   pause.h      sets aside a launch that waits
 //   kernel_host.h  what kernels ask of the runtime

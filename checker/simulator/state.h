@@ -60,6 +60,8 @@ struct Simulator {
     GHashTable *counters; // Each of these two is NULL unless it is wanted.
     GPtrArray *coverage;
     Sights sights;
+    struct Trail *trail;             // NULL unless trail.h makes one.
+    struct Performance *performance; // NULL unless rehearsal.h is at work.
 
     // For exec/children.h.
     Family *family;         // NULL unless the running launch may have children.

@@ -1,5 +1,6 @@
 #include "checker/simulator/work.h"
 
+#include "checker/simulator/exec/marks.h"
 #include "checker/simulator/state.h"
 
 void simulator_redo(Simulator *simulator, Caution caution, uint32_t launch)
@@ -26,6 +27,7 @@ static void expect_order(Simulator *simulator, const Clock *before)
 void simulator_begin_work(Simulator *simulator, Actor actor, uint32_t stream, uint32_t serial,
                           const Clock *before, bool is_alone)
 {
+    trail_begin_work(simulator->trail, actor.site, actor.launch);
     expect_order(simulator, before);
     race_begin_work(simulator->race, (WorkRecord){actor, stream, .serial = serial}, before);
     const Timeline *timeline = race_timeline(simulator->race);

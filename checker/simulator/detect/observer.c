@@ -20,7 +20,8 @@ void observers_begin_launch(Observers *observers, Launch *launch)
     observers->hears_branches = observers->needs_one_core = false;
     for (unsigned id = 0; id < OBSERVER_COUNT; id++) {
         const Observer *observer = observer_table[id];
-        if (observer->begin_launch && !observer->begin_launch(observers->states[id], launch))
+        if (observers->muted >> id & 1 ||
+            (observer->begin_launch && !observer->begin_launch(observers->states[id], launch)))
             continue;
         observers->active |= 1U << id;
         void (*functions[EVENT_COUNT])(void);

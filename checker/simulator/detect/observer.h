@@ -22,6 +22,8 @@
     X(traffic)       \
     X(counters)      \
     X(coverage)      \
+    X(trail)         \
+    X(rehearsal)     \
     X(sights)
 
 typedef enum {
@@ -129,6 +131,7 @@ enum { EVENT_COUNT = EVENT_INDEX(end_launch) + 1 };
 // The observers of one core.
 typedef struct {
     void *states[OBSERVER_COUNT];
+    ObserverMask muted;                // These take part in no launch.
     ObserverMask active;               // In the current launch.
     ObserverMask hearing[EVENT_COUNT]; // Those of them that have each function.
     bool hears_branches;

@@ -139,7 +139,8 @@ VECTORISED bool memory_try_local(Warp *warp, const Op *op)
         differences |= addresses[lane] - addresses[0] - (lane << LOCAL_LANE_SHIFT);
     unsigned width = ptx_type_bytes(op->transfer.type);
     if (differences || WINDOW_OF(addresses[0]) != WINDOW_LOCAL || warp->block->core->watch ||
-        width < WIDTH_32 || width * op->transfer.element_count > MAX_BURST_WORDS * WIDTH_32 ||
+        warp->block->steppers || width < WIDTH_32 ||
+        width * op->transfer.element_count > MAX_BURST_WORDS * WIDTH_32 ||
         op->transfer.flags & ACCESS_STRONG)
         return false;
     Extent extent = route_find_extent(warp, op, 0, addresses[0]);

@@ -23,11 +23,22 @@ INLINE int32_t find_source(ExchangeMode mode, int32_t own, uint32_t named, uint3
     return (mode == SHUFFLE_UP ? source >= limit : source <= limit) ? source : -1;
 }
 
+static int32_t find_named_source(const Warp *warp, const Op *op, uint32_t lane)
+{
+    return find_source(op->exchange.mode, (int32_t)lane,
+                       (uint32_t)warp_get(warp, op->sources[EXCHANGE_LANE], lane),
+                       (uint32_t)warp_get(warp, op->sources[EXCHANGE_CLAMP], lane));
+}
+
+uint32_t exchange_source_lane(const Warp *warp, const Op *op, uint32_t lane)
+{
+    int32_t source = find_named_source(warp, op, lane);
+    return source >= 0 ? (uint32_t)source : lane;
+}
+
 static uint64_t shuffle(Warp *warp, const Op *op, uint32_t lane, uint32_t members)
 {
-    int32_t source = find_source(op->exchange.mode, (int32_t)lane,
-                                 (uint32_t)warp_get(warp, op->sources[EXCHANGE_LANE], lane),
-                                 (uint32_t)warp_get(warp, op->sources[EXCHANGE_CLAMP], lane));
+    int32_t source = find_named_source(warp, op, lane);
     warp_put(warp, op->targets[1], lane, source >= 0);
     source = source >= 0 ? source : (int32_t)lane;
     if (members >> source & 1)

@@ -252,6 +252,8 @@ void repeats_run(Grid *grid, void (*run)(Grid *grid))
     Series *series = key ? g_hash_table_lookup(repeats->series, key) : NULL;
     Start start = {0};
     const Replay *replay = series ? find_replay(series, grid, &start) : NULL;
+    if (replay && grid->simulator->trail && replay->changes->len > 0)
+        replay = NULL; // A trail must see what is written.
     if (series)
         series->misses = replay ? 0 : series->misses + 1;
     if (replay) {

@@ -336,6 +336,8 @@ bool barrier_pass_together(Block *block, const Op *op);
 // exchange.c. Completes the shuffles and votes whose lanes have all come, or else, if `is_stuck`,
 // reports one and completes it anyway. Says whether any lanes were released.
 bool exchange_settle(Warp *warp, bool is_stuck);
+// The lane whose value a shuffle gives to one.
+uint32_t exchange_source_lane(const Warp *warp, const Op *op, uint32_t lane);
 // A regular shuffle by full warps, whose lanes all have these operands and a full mask.
 void exchange_shuffle_all(Block *block, const Convoy *convoy, const Op *op, uint32_t named,
                           uint32_t bounds);

@@ -1,6 +1,7 @@
 // Bulk copies and reductions, of a range or of a tensor's box, and st.async and red.async.
 #include "checker/simulator/exec/async/async.h"
 #include "checker/simulator/exec/async/cluster.h"
+#include "checker/simulator/exec/marks.h"
 #include "checker/simulator/exec/memory.h"
 
 enum { MAX_BULK_BYTES = 1 << 20 };
@@ -78,6 +79,22 @@ static bool visit_shared(Warp *warp, const Op *op, uint32_t lane, const BulkPlan
     return true;
 }
 
+// Tells a trail of the copy. `shift` leads to the shared memory of the block that it is for.
+static void follow(const Warp *warp, const Op *op, uint32_t lane, const BulkPlan *plan,
+                   uint64_t shift)
+{
+    Trail *trail = trail_of_warp(warp);
+    for (unsigned i = 0; trail && i < plan->moves->len; i++) {
+        const Move *move = &g_array_index(plan->moves, Move, i);
+        uint64_t shared = move->shared + shift + move->first, other = move->other + move->first;
+        bool is_load = op->async.kind == ASYNC_LOAD;
+        if (is_load && move->end - move->first < ASYNC_PIECE)
+            trail_move(trail, lane, move->shared + shift, 0, ASYNC_PIECE, false);
+        trail_move(trail, lane, is_load ? shared : other, is_load ? other : shared,
+                   move->end - move->first, op->async.operation);
+    }
+}
+
 static AsyncAccess describe(Warp *warp, const Op *op, uint32_t lane, uint32_t size, bool is_write)
 {
     AsyncAccess access = {warp_actor(warp, op, lane), ASYNC_STORE, .size = size,
@@ -109,6 +126,7 @@ static bool deliver(Warp *warp, const Op *op, uint32_t lane, const BulkPlan *pla
              !visit_shared(warp, op, lane, plan, reading, parcels, 0, true)) ||
             !visit_shared(warp, op, lane, plan, access, parcels, there - shared, false))
             return false;
+        follow(warp, op, lane, plan, there - shared);
         mbarrier_add_parcels(warp, op, lane, mbarrier, parcels, plan->moves->len);
     }
     return warp->block->grid->status == STATUS_SUCCESS;
@@ -135,6 +153,7 @@ static bool carry_out(Warp *warp, const Op *op, uint32_t lane, const BulkPlan *p
     };
     AsyncAccess access = describe(warp, op, lane, ASYNC_PIECE, false);
     access.serial = warp_async(warp)->tracks[ASYNC_STORE].issued++;
+    follow(warp, op, lane, plan, 0);
     return visit_shared(warp, op, lane, plan, access, parcels, 0, false) &&
            visit_global(warp, op, lane, plan, parcels,
                         ACCESS_WRITES | (how->operation ? REDUCTION : 0));

@@ -118,7 +118,8 @@ static Flow do_nothing(Warp *warp G_GNUC_UNUSED, const Op *op G_GNUC_UNUSED,
 // An instruction that changes nothing here, but that every lane must run.
 void decode_meeting(Decoder *decoder)
 {
-    collective_emit(decoder, &(Collective){do_nothing}, sizeof(Collective), NO_VALUES, NO_VALUES);
+    collective_emit(decoder, &(Collective){.work = do_nothing}, sizeof(Collective), NO_VALUES,
+                    NO_VALUES);
 }
 
 unsigned collective_operands(Decoder *decoder, unsigned index, Element element, bool are_targets,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checker/simulator/exec/decode.h"
+#include "checker/simulator/exec/marks.h"
 #include "checker/simulator/exec/matrix/fragment.h"
 #include "checker/simulator/exec/warp.h"
 
@@ -12,6 +13,8 @@ typedef Flow CollectiveWork(Warp *warp, const Op *op, void *const *operands);
 // The start of what an OP_COLLECTIVE points to.
 struct Collective {
     CollectiveWork *work;
+    // Does to a trail's marks what that does to values. NULL if no lane's result is another's.
+    void (*follow)(Trail *trail, const Warp *warp, const Op *op, NodeId *const *operands);
 };
 
 // `how` starts with a Collective, and is copied.

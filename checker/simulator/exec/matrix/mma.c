@@ -1,5 +1,6 @@
 // mma.sync and wmma.mma: a warp's product of matrices that its lanes hold.
 #include "checker/simulator/exec/matrix/collective.h"
+#include "checker/simulator/exec/matrix/lineage.h"
 #include "checker/simulator/exec/matrix/product.h"
 
 #include <fenv.h>
@@ -34,6 +35,23 @@ static Flow multiply(Warp *warp, const Op *op, void *const *operands)
     collective_show(warp, op, mma->fragments[D], ROLE_C, mma->product.d);
     warp_use(warp, FEATURE_TENSOR_CORES);
     return FLOW_NEXT;
+}
+
+static void follow(Trail *trail, const Warp *warp G_GNUC_UNUSED, const Op *op,
+                   NodeId *const *operands)
+{
+    const Mma *mma = (const Mma *)op->collective;
+    Shape shape = mma->product.shape;
+    NodeId cells[PARTS][MAX_WARP_CELLS];
+    NodeId *const *registers = operands;
+    for (int part = A; part < PARTS; part++) {
+        registers += mma->fragments[part - 1]->register_count;
+        lineage_read(trail, mma->fragments[part], registers, cells[part]);
+    }
+    for (size_t i = 0; i < mma->batch; i++)
+        lineage_multiply(trail, shape, cells[A] + i * shape.m * shape.k,
+                         cells[B] + i * shape.k * shape.n, cells[C] + i * shape.m * shape.n);
+    lineage_write(mma->fragments[D], cells[C], operands);
 }
 
 // With .f16, wmma names only the types of D and C.
@@ -77,7 +95,7 @@ static bool is_by_row(const PtxMnemonic *mnemonic, int part)
 
 void decode_mma(Decoder *decoder)
 {
-    Mma mma = {.collective = {multiply}};
+    Mma mma = {.collective = {multiply, follow}};
     decoder->is_unsupported |= !read_product(decoder, &mma.product);
     mma.batch = mma.product.summation == SUM_ONE_BY_ONE ? 4 : 1;
     const Element elements[] = {mma.product.d, mma.product.a, mma.product.b, mma.product.c};

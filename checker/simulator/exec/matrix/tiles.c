@@ -72,6 +72,20 @@ VECTORISED static Flow swap(Warp *warp, const Op *op, void *const *operands)
     return meet(warp, op, operands);
 }
 
+static void follow_swap(Trail *trail G_GNUC_UNUSED, const Warp *warp G_GNUC_UNUSED, const Op *op,
+                        NodeId *const *operands)
+{
+    const Swap *how = (const Swap *)op->collective;
+    size_t each = register_bytes(op->targets->width);
+    NodeId to[MAX_TILE_BYTES];
+    for (size_t i = 0; i < how->distinct * each; i++) {
+        size_t origin = how->origins[i / how->unit_bytes] + i % how->unit_bytes;
+        to[i] = operands[op->target_count + origin / each][origin % each];
+    }
+    for (size_t i = 0; i < op->target_count; i++)
+        memcpy(operands[i], to + i % how->distinct * each, each * sizeof *to);
+}
+
 static bool is_uniform(const void *lanes, unsigned width)
 {
     return memcmp(lanes, (const uint8_t *)lanes + width, (size_t)width * (LANES - 1)) == 0;
@@ -155,7 +169,7 @@ static void emit_swap(Decoder *decoder, const Fragment *from, const Value *sourc
     for (unsigned i = 0; i < to->distinct * LANES * size; i++)
         bytes[find_byte(to, i / size) + i % size] =
             (uint16_t)(places[to->cells[i / size]] + i % size);
-    Swap how = {{swap}, WIDTH_32, .distinct = total / (LANES * targets->width)};
+    Swap how = {{swap, follow_swap}, WIDTH_32, .distinct = total / (LANES * targets->width)};
     for (unsigned i = 0; i < total; i++)
         while (bytes[i] != bytes[i - i % how.unit_bytes] + i % how.unit_bytes)
             how.unit_bytes /= 2;
@@ -192,7 +206,8 @@ static void emit_tile(Decoder *decoder, const Tile *tile, Value address, Values 
             decode_set_guard(op, targets[0]);
     }
     if (tile->is_store)
-        collective_emit(decoder, &(Collective){meet}, sizeof(Collective), NO_VALUES, NO_VALUES);
+        collective_emit(decoder, &(Collective){.work = meet}, sizeof(Collective), NO_VALUES,
+                        NO_VALUES);
     else
         emit_swap(decoder, tile->stored, words, tile->held, tile->registers);
 }
@@ -218,7 +233,7 @@ static void decode_fragment_move(Decoder *decoder, bool is_store)
         return;
     unsigned piece_bytes = MIN(line_bytes, PIECE_BYTES);
     unsigned bits = element == ELEMENT_B1 ? 1 : held->bits;
-    tile.spread = (Spread){{spread}, piece_bytes, bytes / piece_bytes, line_bytes, bits};
+    tile.spread = (Spread){{.work = spread}, piece_bytes, bytes / piece_bytes, line_bytes, bits};
     tile.stored = fragment_new_in_memory(held, is_by_row, piece_bytes);
     Value address = decode_whole_address(decoder, decode_operand(decoder, !is_store));
     Value stride = instruction->count > 2
@@ -260,7 +275,7 @@ void decode_square_move(Decoder *decoder)
         return;
     tile.held = stack_squares(count, ptx_has(instruction, "trans"));
     tile.stored = fragment_new_in_memory(tile.held, true, PIECE_BYTES);
-    tile.spread = (Spread){{spread}, PIECE_BYTES, .piece_count = count * SIDE};
+    tile.spread = (Spread){{.work = spread}, PIECE_BYTES, .piece_count = count * SIDE};
     emit_tile(decoder, &tile,
               decode_whole_address(decoder, decode_operand(decoder, !tile.is_store)), NO_VALUES);
 }

@@ -3,6 +3,7 @@
 #include "checker/simulator/exec/async/accumulators.h"
 #include "checker/simulator/exec/async/async.h"
 #include "checker/simulator/exec/matrix/collective.h"
+#include "checker/simulator/exec/matrix/lineage.h"
 #include "checker/simulator/exec/matrix/product.h"
 
 enum { ROWS = 16, DEPTH_BYTES = 32, CORE_LINES = 8, MAX_PIECES = 512, PRODUCTS_PER_STEP = 32 };
@@ -65,50 +66,128 @@ INLINE void unpack(const uint8_t *bytes, unsigned size, Cell *cells, size_t step
 }
 
 // A descriptor has only the low bits of an address.
-static bool find_array(Warp *warp, const Op *op, uint32_t start, uint64_t *base)
+static uint64_t find_array(const Warp *warp, uint32_t start)
 {
-    const Launch *launch = warp->block->grid->launch;
-    const Allocation *array = module_find_shared(launch->kernel, start);
-    *base =
-        array ? warp->block->window + array->base - low_bits(array->base, SHARED_SPACE_BITS) : 0;
-    return array || collective_fault(warp, op, (Problem){.hardware = {MATRIX_DESCRIPTOR}},
-                                     STATUS_ILLEGAL_ADDRESS) != FLOW_STOP;
+    const Allocation *array = module_find_shared(warp->block->grid->launch->kernel, start);
+    return array ? warp->block->window + array->base - low_bits(array->base, SHARED_SPACE_BITS) : 0;
+}
+
+static unsigned row_bytes(const Operand *operand)
+{
+    return operand->is_transposed ? operand->line_count * operand->element_bytes : DEPTH_BYTES;
+}
+
+// Row by row, as they lie in memory. Returns how many there are.
+INLINE uint32_t list_pieces(const Operand *operand, uint64_t base, uint64_t *addresses)
+{
+    unsigned size = operand->element_bytes;
+    bool is_transposed = operand->is_transposed;
+    unsigned rows = is_transposed ? DEPTH_BYTES / size : operand->line_count;
+    uint32_t count = 0;
+    for (unsigned row = 0; row < rows; row++)
+        for (unsigned at = 0; at < row_bytes(operand); at += ASYNC_PIECE)
+            addresses[count++] =
+                base + (is_transposed ? find_piece(operand, row, operand->first_line * size + at)
+                                      : find_piece(operand, operand->first_line + row, at));
+    return count;
+}
+
+// From one cell of a piece to the next.
+static size_t cell_step(const Operand *operand)
+{
+    return operand->is_transposed ? operand->line_step : operand->depth_step;
+}
+
+INLINE size_t first_cell(const Operand *operand, uint32_t piece)
+{
+    unsigned each = row_bytes(operand) / ASYNC_PIECE;
+    return (size_t)(piece / each) *
+               (operand->is_transposed ? operand->depth_step : operand->line_step) +
+           piece % each * ASYNC_PIECE / operand->element_bytes * cell_step(operand);
 }
 
 VECTORISED static bool read_operand(Warp *warp, const Op *op, const Operand *operand,
                                     uint32_t serial, Cell *cells)
 {
-    uint64_t base = 0;
-    if (!find_array(warp, op, operand->descriptor.start, &base))
-        return false;
+    uint64_t base = find_array(warp, operand->descriptor.start);
+    if (!base)
+        return collective_fault(warp, op, (Problem){.hardware = {MATRIX_DESCRIPTOR}},
+                                STATUS_ILLEGAL_ADDRESS) != FLOW_STOP;
     unsigned size = operand->element_bytes;
-    bool is_transposed = operand->is_transposed;
-    unsigned rows = is_transposed ? DEPTH_BYTES / size : operand->line_count;
-    unsigned width = is_transposed ? operand->line_count * size : DEPTH_BYTES;
     uint64_t addresses[MAX_PIECES];
     uint8_t *bytes[MAX_PIECES];
-    uint32_t count = 0;
-    for (unsigned row = 0; row < rows; row++)
-        for (unsigned at = 0; at < width; at += ASYNC_PIECE)
-            addresses[count++] =
-                base + (is_transposed ? find_piece(operand, row, operand->first_line * size + at)
-                                      : find_piece(operand, operand->first_line + row, at));
+    uint32_t count = list_pieces(operand, base, addresses);
     AsyncAccess access = {warp_actor(warp, op, 0), ASYNC_PRODUCT, serial, .size = ASYNC_PIECE};
     if (!pieces_start(warp, op, 0, (Pieces){access, addresses, count, bytes}))
         return false;
-    size_t row_step = is_transposed ? operand->depth_step : operand->line_step;
-    size_t step = is_transposed ? operand->line_step : operand->depth_step;
+    size_t step = cell_step(operand);
     static const uint8_t zeros[ASYNC_PIECE];
     for (uint32_t i = 0; i < count; i++) {
         const uint8_t *piece = bytes[i] ? bytes[i] : zeros;
-        Cell *first = cells + i / (width / ASYNC_PIECE) * row_step +
-                      (size_t)(i % (width / ASYNC_PIECE) * ASYNC_PIECE / size) * step;
+        Cell *first = cells + first_cell(operand, i);
         if (size == 2)
             unpack(piece, 2, first, step);
         else
             unpack(piece, size, first, step);
     }
     return true;
+}
+
+static Operand describe_a(const Warp *warp, const Wgmma *how, uint64_t descriptor)
+{
+    return (Operand){read_descriptor(descriptor),
+                     how->is_transposed[0],
+                     warp->index % WARPGROUP_WARPS * ROWS,
+                     ROWS,
+                     element_facts[how->product.a].bits / CHAR_BIT,
+                     how->product.shape.k,
+                     1};
+}
+
+static Operand describe_b(const Wgmma *how, uint64_t descriptor)
+{
+    unsigned columns = how->product.shape.n;
+    return (Operand){read_descriptor(descriptor),
+                     how->is_transposed[1],
+                     0,
+                     columns,
+                     element_facts[how->product.a].bits / CHAR_BIT,
+                     1,
+                     columns};
+}
+
+static void follow_operand(Trail *trail, const Warp *warp, Operand operand, NodeId *cells)
+{
+    uint64_t addresses[MAX_PIECES];
+    size_t size = operand.element_bytes;
+    uint32_t count = list_pieces(&operand, find_array(warp, operand.descriptor.start), addresses);
+    for (uint32_t i = 0; i < count; i++) {
+        NodeId marks[ASYNC_PIECE];
+        trail_load(trail, 0, addresses[i], ASYNC_PIECE, marks);
+        for (size_t j = 0; j < ASYNC_PIECE / size; j++)
+            cells[first_cell(&operand, i) + j * cell_step(&operand)] =
+                trail_combine(trail, marks + j * size, size);
+    }
+}
+
+static void follow(Trail *trail, const Warp *warp, const Op *op, NodeId *const *operands)
+{
+    const Wgmma *how = (const Wgmma *)op->collective;
+    Shape shape = how->product.shape;
+    unsigned last = ACCUMULATORS + op->target_count;
+    NodeId *const *sources = operands + op->target_count;
+    g_autofree NodeId *a =
+        g_new0(NodeId, (size_t)ROWS * shape.k + (size_t)(shape.k + ROWS) * shape.n);
+    NodeId *b = a + (size_t)ROWS * shape.k, *c = b + (size_t)shape.k * shape.n;
+    if (how->held)
+        lineage_read(trail, how->held, sources + last, a);
+    else
+        follow_operand(trail, warp, describe_a(warp, how, warp_get(warp, op->sources[last], 0)), a);
+    follow_operand(trail, warp, describe_b(how, warp_get(warp, op->sources[B_DESCRIPTOR], 0)), b);
+    if (warp_get(warp, op->sources[KEEPS], 0))
+        lineage_read(trail, how->accumulator, sources + ACCUMULATORS, c);
+    lineage_multiply(trail, (Shape){ROWS, shape.n, shape.k}, a, b, c);
+    lineage_write(how->accumulator, c, operands);
 }
 
 static Flow multiply(Warp *warp, const Op *op, void *const *operands)
@@ -123,22 +202,17 @@ static Flow multiply(Warp *warp, const Op *op, void *const *operands)
                                 STATUS_ILLEGAL_INSTRUCTION);
     void *const *sources = operands + op->target_count;
     void *const *last = sources + ACCUMULATORS + op->target_count;
-    unsigned size = element_facts[how->product.a].bits / CHAR_BIT;
+    const Operand in_memory[] = {
+        describe_a(warp, how, how->held ? 0 : lane_get(*last, WIDTH_64, 0)),
+        describe_b(how, lane_get(sources[B_DESCRIPTOR], WIDTH_64, 0))};
     uint32_t serial = warp_async(warp)->tracks[ASYNC_PRODUCT].issued++;
     g_autofree Cell *a = g_new(Cell, (size_t)ROWS * shape.k + (size_t)(shape.k + ROWS) * shape.n);
     Cell *b = a + (size_t)ROWS * shape.k, *c = b + (size_t)shape.k * shape.n;
     if (how->held)
         fragment_read(how->held, last, a);
-    else if (!read_operand(warp, op,
-                           &(Operand){read_descriptor(lane_get(*last, WIDTH_64, 0)),
-                                      how->is_transposed[0], warp->index % WARPGROUP_WARPS * ROWS,
-                                      ROWS, size, shape.k, 1},
-                           serial, a))
+    else if (!read_operand(warp, op, &in_memory[0], serial, a))
         return FLOW_STOP;
-    if (!read_operand(warp, op,
-                      &(Operand){read_descriptor(lane_get(sources[B_DESCRIPTOR], WIDTH_64, 0)),
-                                 how->is_transposed[1], 0, shape.n, size, 1, shape.n},
-                      serial, b))
+    if (!read_operand(warp, op, &in_memory[1], serial, b))
         return FLOW_STOP;
     if (lane_get(sources[KEEPS], WIDTH_PREDICATE, 0))
         fragment_read(how->accumulator, sources + ACCUMULATORS, c);
@@ -191,7 +265,7 @@ static bool read_product(const PtxInstruction *instruction, Product *product)
 
 static void decode_product(Decoder *decoder)
 {
-    Wgmma how = {{multiply}, .family = accumulators_family(decoder)};
+    Wgmma how = {{multiply, follow}, .family = accumulators_family(decoder)};
     if ((decoder->is_unsupported |= !read_product(decoder->instruction, &how.product)))
         return;
     Value targets[MAX_FRAGMENT_REGISTERS];

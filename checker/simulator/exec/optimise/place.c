@@ -38,8 +38,9 @@ static Value find_place(Placer *placer, Value value)
     placer->is_in_frame[value.offset] |=
         !spares->len && placer->scratch_size + size > SCRATCH_BYTES;
     if (placer->is_in_frame[value.offset]) {
-        *place = (Value){code_reserve(placer->code, register_bytes(value.width)), value.width,
-                         BANK_FRAME, NO_SLOT};
+        // A trail lays its marks out as the frame is, and needs one for each lane of a predicate.
+        size = MAX(register_bytes(value.width), placer->code->decoded->is_stepped ? LANES : 0);
+        *place = (Value){code_reserve(placer->code, size), value.width, BANK_FRAME, NO_SLOT};
     } else if (spares->len > 0) {
         *place = g_array_index(spares, Value, spares->len - 1);
         g_array_set_size(spares, spares->len - 1);
