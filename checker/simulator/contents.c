@@ -2,6 +2,7 @@
 
 #include "checker/simulator/digests.h"
 #include "checker/simulator/exec/marks.h"
+#include "checker/simulator/exec/record/recorder.h"
 #include "checker/simulator/state.h"
 
 static uint8_t *states_of(Region region)
@@ -160,6 +161,7 @@ static void observe_copy(Simulator *simulator, Region region, bool is_write, boo
     bool forgets = may_be_overtaken && simulator->is_work_alone && region.size >= FORGOTTEN_BYTES &&
                    !allocation_is_host_visible(region.allocation) &&
                    !caution_is_taken(&simulator->settings.cautions, CAUTION_EXACT, next_launch);
+    recorder_observe_work(simulator->recorder, region, is_write);
     race_observe_copy(simulator->race, region.allocation, region.offset, region.size, is_write,
                       may_be_overtaken && !forgets);
     if (forgets)

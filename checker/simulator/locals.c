@@ -1,10 +1,10 @@
 // PTX gives a function one block of local memory. The cubin's debug information says which
 // variable lies where in it, so that an index which leaves one array for the next can be caught.
 // It also has their scopes, and the shapes of shared arrays, which PTX makes flat.
-#include "checker/debuginfo/types.h"
+#include "checker/simulator/locals.h"
 
 #include "checker/debuginfo/dies.h"
-#include "checker/simulator/module.h"
+#include "checker/debuginfo/types.h"
 
 #include <dwarf.h>
 
@@ -21,7 +21,7 @@ static int index_subprogram(Dwarf_Die *die, void *table)
 }
 
 // ptxas writes the place as the start of the block, some padding, and an offset.
-static bool find_offset(Dwarf_Die *die, uint32_t *offset)
+bool locals_find_offset(Dwarf_Die *die, uint32_t *offset)
 {
     Dwarf_Attribute attribute;
     Dwarf_Op *ops = NULL;
@@ -38,7 +38,7 @@ static void add_variable(const ModuleUnit *unit, Dwarf_Die *die, InstructionRang
 {
     LocalVariable local = {.name = dwarf_diename(die), .scope = scope};
     Dwarf_Die type;
-    if (!local.name || !find_offset(die, &local.offset) || !type_of(die, &type) ||
+    if (!local.name || !locals_find_offset(die, &local.offset) || !type_of(die, &type) ||
         type_size(&type) == 0)
         return;
     local.size = (uint32_t)type_size(&type);
@@ -52,27 +52,29 @@ static void add_variable(const ModuleUnit *unit, Dwarf_Die *die, InstructionRang
 
 typedef struct {
     const ModuleUnit *unit;
-    const GArray *marks; // The function's, or NULL.
-    unsigned taken;
+    Marks marks;
     GArray *locals;
 } Collector;
 
-// The cubin's addresses are those of machine code. The PTX has the same entries in the same order,
-// with labels in their place.
-static uint32_t take_mark(Collector *collector, Dwarf_Die *die, unsigned attribute)
+static uint32_t take_mark(Marks *marks, Dwarf_Die *die, unsigned attribute)
 {
     if (!dwarf_hasattr(die, attribute))
         return 0;
-    unsigned index = collector->taken++;
-    return collector->marks && index < collector->marks->len
-               ? g_array_index(collector->marks, uint32_t, index)
-               : 0;
+    unsigned index = marks->taken++;
+    return marks->marks && index < marks->marks->len ? g_array_index(marks->marks, uint32_t, index)
+                                                     : 0;
+}
+
+InstructionRange marks_take(Marks *marks, Dwarf_Die *die)
+{
+    InstructionRange range = {.first = take_mark(marks, die, DW_AT_low_pc)};
+    range.after = take_mark(marks, die, DW_AT_high_pc);
+    return range;
 }
 
 static void collect(Collector *collector, Dwarf_Die *parent)
 {
-    InstructionRange scope = {.first = take_mark(collector, parent, DW_AT_low_pc)};
-    scope.after = take_mark(collector, parent, DW_AT_high_pc);
+    InstructionRange scope = marks_take(&collector->marks, parent);
     Dwarf_Die die;
     EACH_CHILD (die, parent) {
         int tag = dwarf_tag(&die);
@@ -88,7 +90,7 @@ static void collect(Collector *collector, Dwarf_Die *parent)
 // the arrays of two inlined calls may.
 static void forget_doubtful_scopes(const Collector *collector)
 {
-    bool is_even = collector->marks && collector->taken == collector->marks->len;
+    bool is_even = marks_are_even(&collector->marks);
     LocalVariable *locals = (LocalVariable *)collector->locals->data;
     g_autoptr(GHashTable) by_offset = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < collector->locals->len; i++) {
@@ -124,8 +126,9 @@ static void widen_scope(const PtxFunction *function, LocalVariable *local)
         scope->after++;
 }
 
-static Dwarf_Die *find_subprogram(ModuleUnit *unit, const char *function)
+Dwarf_Die *locals_find_subprogram(Module *module, const PtxFunction *function)
 {
+    ModuleUnit *unit = &module->units[function->unit];
     if (!unit->subprograms) {
         unit->subprograms = g_hash_table_new(g_str_hash, g_str_equal);
         Dwarf_CU *next = NULL;
@@ -134,15 +137,15 @@ static Dwarf_Die *find_subprogram(ModuleUnit *unit, const char *function)
                dwarf_get_units(unit->dwarf, next, &next, NULL, NULL, &root, NULL) == 0)
             dwarf_getfuncs(&root, index_subprogram, unit->subprograms, 0);
     }
-    return g_hash_table_lookup(unit->subprograms, function);
+    return g_hash_table_lookup(unit->subprograms, function->symbol->name);
 }
 
 GArray *module_find_locals(Module *module, const PtxFunction *function)
 {
     ModuleUnit *unit = &module->units[function->unit];
-    Collector collector = {unit, function->debug_marks, 0,
-                           g_array_new(FALSE, FALSE, sizeof(LocalVariable))};
-    Dwarf_Die *subprogram = find_subprogram(unit, function->symbol->name);
+    Collector collector = {
+        unit, {function->debug_marks, 0}, g_array_new(FALSE, FALSE, sizeof(LocalVariable))};
+    Dwarf_Die *subprogram = locals_find_subprogram(module, function);
     if (subprogram)
         collect(&collector, subprogram);
     forget_doubtful_scopes(&collector);
@@ -151,8 +154,7 @@ GArray *module_find_locals(Module *module, const PtxFunction *function)
     return collector.locals;
 }
 
-// One that is declared inside a function is not in the module's table of names.
-static const PtxSymbol *find_shared(const Module *module, const char *name)
+const PtxSymbol *locals_find_shared(const Module *module, const char *name)
 {
     for (unsigned i = 0; i < module->ptx->variables->len; i++) {
         const PtxSymbol *symbol = module->ptx->variables->pdata[i];
@@ -167,7 +169,7 @@ static void note_rows(const Module *module, Dwarf_Die *die)
     Dwarf_Attribute attribute;
     const char *name = dwarf_formstring(dwarf_attr(die, DW_AT_MIPS_linkage_name, &attribute));
     name = name ? name : dwarf_diename(die);
-    const PtxSymbol *symbol = name ? find_shared(module, name) : NULL;
+    const PtxSymbol *symbol = name ? locals_find_shared(module, name) : NULL;
     Dwarf_Die type;
     Dwarf_Die range;
     if (!symbol || !type_of(die, &type) || type_peel(&type, &type) != DW_TAG_array_type ||

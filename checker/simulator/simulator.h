@@ -12,6 +12,7 @@
 //   sights.h     who holds each element of a matrix, and what is in flight
 //   trail.h      what each value was made from
 //   rehearsal.h  tries small changes to the work that a trail has seen
+//   recorder.h   records blocks for the debugger
 //   profile.h    which GPU it stands for
 //   pause.h      sets aside a launch that waits
 //   kernel_host.h  what kernels ask of the runtime

@@ -60,6 +60,7 @@ struct Simulator {
     GHashTable *counters; // Each of these two is NULL unless it is wanted.
     GPtrArray *coverage;
     Sights sights;
+    struct Recorder *recorder;       // NULL unless recorder.h has started one.
     struct Trail *trail;             // NULL unless trail.h makes one.
     struct Performance *performance; // NULL unless rehearsal.h is at work.
 

@@ -1,6 +1,7 @@
 #include "checker/simulator/work.h"
 
 #include "checker/simulator/exec/marks.h"
+#include "checker/simulator/exec/record/recorder.h"
 #include "checker/simulator/state.h"
 
 void simulator_redo(Simulator *simulator, Caution caution, uint32_t launch)
@@ -28,6 +29,7 @@ void simulator_begin_work(Simulator *simulator, Actor actor, uint32_t stream, ui
                           const Clock *before, bool is_alone)
 {
     trail_begin_work(simulator->trail, actor.site, actor.launch);
+    recorder_begin_work(simulator->recorder, actor.site);
     expect_order(simulator, before);
     race_begin_work(simulator->race, (WorkRecord){actor, stream, .serial = serial}, before);
     const Timeline *timeline = race_timeline(simulator->race);

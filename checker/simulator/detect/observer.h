@@ -24,6 +24,7 @@
     X(coverage)      \
     X(trail)         \
     X(rehearsal)     \
+    X(recorder)      \
     X(sights)
 
 typedef enum {
@@ -85,6 +86,7 @@ typedef struct {
     void (*overrun)(void *state, Actor actor, uint64_t address, uint32_t size);
     void (*branch)(void *state, Actor actor, bool is_divergent); // One that has a condition.
     void (*end_block)(void *state);
+    void (*drop_block)(void *state, uint64_t index); // Its launch has stopped before it could end.
 
     void (*fence)(void *state, uint32_t warp, uint32_t lanes, Fence fence);
     // `first` is the earliest arrival since that barrier was last passed, which may be this one.

@@ -78,6 +78,8 @@ Block *block_new(Grid *grid, Core *core)
 void block_free(void *data)
 {
     Block *block = data;
+    if (block->grid->status != STATUS_SUCCESS)
+        NOTIFY(&block->core->observers, drop_block, block->index);
     async_clear(block);
     cluster_leave(block);
     g_ptr_array_unref(block->shared);

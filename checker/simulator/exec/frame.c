@@ -7,11 +7,16 @@ static uint64_t warp_tag(const Warp *warp)
     return ((warp->block->window >> 32) * 37 + warp->index) & LOCAL_TAG_MASK;
 }
 
+uint64_t frame_view_address(const Warp *warp, const Frame *frame, uint32_t view)
+{
+    return WINDOW_LOCAL | warp_tag(warp) << LOCAL_WARP_SHIFT |
+           (uint64_t)frame->serial << LOCAL_SERIAL_SHIFT | (uint64_t)view << LOCAL_VIEW_SHIFT |
+           LOCAL_BIAS;
+}
+
 static Flow run_local_address(Warp *warp, const Op *op, uint32_t lanes)
 {
-    uint64_t base = WINDOW_LOCAL | warp_tag(warp) << LOCAL_WARP_SHIFT |
-                    (uint64_t)warp->frame->serial << LOCAL_SERIAL_SHIFT |
-                    (uint64_t)op->address.view << LOCAL_VIEW_SHIFT | LOCAL_BIAS;
+    uint64_t base = frame_view_address(warp, warp->frame, op->address.view);
     uint64_t addresses[LANES];
     for (uint64_t lane = 0; lane < LANES; lane++)
         addresses[lane] = base | lane << LOCAL_LANE_SHIFT;

@@ -16,6 +16,9 @@ enum {
     LOCAL_BIAS = 1 << 23,
 };
 
+// Where a view begins, for lane zero.
+uint64_t frame_view_address(const Warp *warp, const Frame *frame, uint32_t view);
+
 // The frame and view that an address leads to. False if it is not this thread's, or no longer live.
 bool frame_resolve(const Warp *warp, const Op *op, uint32_t lane, uint64_t address, Frame **frame,
                    View **view);

@@ -295,6 +295,22 @@ static bool parse_file(Parser *parser)
     return true;
 }
 
+// A parameter is named after its function.
+static void note_parameter(const Parser *parser, const char *name)
+{
+    const char *suffix = g_strrstr(name, "_param_");
+    g_autofree char *owner = suffix ? g_strndup(name, (size_t)(suffix - name)) : NULL;
+    const PtxSymbol *symbol =
+        owner ? g_hash_table_lookup(parser->module->units->pdata[parser->unit], owner) : NULL;
+    PtxFunction *function = symbol ? symbol->function : NULL;
+    uint64_t number = suffix ? g_ascii_strtoull(suffix + strlen("_param_"), NULL, 10) : 0;
+    if (!function || number >= function->parameters->len)
+        return;
+    if (!function->debug_parameters)
+        function->debug_parameters = g_ptr_array_new();
+    g_ptr_array_add(function->debug_parameters, function->parameters->pdata[number]);
+}
+
 // Debug information is read from the cubin, but for the labels at which its scopes start and end.
 static bool parse_section(Parser *parser)
 {
@@ -310,6 +326,8 @@ static bool parse_section(Parser *parser)
             label->function->debug_marks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         if (label)
             g_array_append_val(label->function->debug_marks, label->index);
+        else
+            note_parameter(parser, name);
     }
     lexer->next = end;
     lexer_skip_past(lexer, '}');

@@ -142,6 +142,7 @@ struct PtxFunction {
     // The instruction at each of its labels that .debug_info names, in the order of that section,
     // as uint32_t. NULL if it names none.
     GArray *debug_marks;
+    GPtrArray *debug_parameters; // The same for its parameters' symbols.
 };
 
 typedef struct {
