@@ -15,7 +15,7 @@ typedef struct {
     Inspect what;
     uint64_t focus;
     json_t *steps;
-    GHashTable *types;
+    Shapes shapes;
     unsigned count;
     unsigned count_past_focus;
     unsigned launches;
@@ -51,12 +51,12 @@ static json_t *map_launch(Inspection *inspection, const Launch *launch)
         const KernelParameter *parameter = &launch->kernel->parameters[i];
         Allocation *target =
             memory_map_find(&inspection->diagnosis->trace->memory, launch_pointer(launch, i));
-        Dwarf_Die *type = g_hash_table_lookup(inspection->types, target);
+        Dwarf_Die *type = g_hash_table_lookup(inspection->shapes.types, target);
         if (type && !target->is_freed && (parameter->may_write || parameter->is_idle))
             coverage_open(coverage, target, (uint32_t)MAX(type_size(type), 1));
     }
     inspection->launches++;
-    return tallies_describe_launch(inspection->diagnosis, launch, coverage,
+    return tallies_describe_launch(&inspection->shapes, launch, coverage,
                                    simulator_sights(inspection->simulator));
 }
 
@@ -65,17 +65,18 @@ static void record(Inspection *inspection, CallSite *site, Launch *launch, Statu
     Diagnosis *diagnosis = inspection->diagnosis;
     SourceLine at = diagnose_line(diagnosis, site);
     g_autofree char *file = at.file ? g_utf8_make_valid(at.file, -1) : NULL;
-    json_t *boxes = snapshot_take(
-        diagnosis, &(Peek){diagnosis->trace, inspection->host, site, launch}, inspection->types);
+    bool is_mapped = launch && simulator_coverage(inspection->simulator);
+    if (is_mapped)
+        shapes_learn(&inspection->shapes, launch, simulator_coverage(inspection->simulator));
+    json_t *boxes = snapshot_take(&inspection->shapes,
+                                  &(Peek){diagnosis->trace, inspection->host, site, launch});
     json_array_append_new(
         inspection->steps,
         json_pack("{s:i, s:I, s:s?, s:i, s:s*, s:s*, s:o, s:o*}", "number", inspection->count,
                   "moment", (json_int_t)inspection->last, "file", file, "line", at.line, "call",
                   site && site->call != CALL_NONE ? site_name(site) : NULL, "failure",
                   status ? site_status_name(site, status) : NULL, "boxes", boxes, "launch",
-                  launch && simulator_coverage(inspection->simulator)
-                      ? map_launch(inspection, launch)
-                      : NULL));
+                  is_mapped ? map_launch(inspection, launch) : NULL));
 }
 
 static bool after(Stepper *stepper, CallSite *site, Launch *launch, Status status)
@@ -106,6 +107,6 @@ Stepper *inspection_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, 
                              what,
                              focus,
                              steps,
-                             .types = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                             .shapes = shapes_new(diagnosis, NULL)};
     return g_memdup2(&inspection, sizeof inspection);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checker/device/device.h"
-#include "checker/diagnose/diagnose.h"
+#include "checker/diagnose/shapes.h"
 #include "checker/simulator/sights.h"
 #include "checker/trace/inspect.h"
 
@@ -10,9 +10,12 @@
 Stepper *inspection_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, Inspect what,
                         uint64_t focus, json_t *steps);
 
+// writers.c
+json_t *writers_describe(const Shapes *shapes, const Launch *launch, const Coverage *coverage);
+
 // tallies.c
 
 // What one launch wrote, from its list of Coverage.
-json_t *tallies_describe_launch(Diagnosis *diagnosis, const Launch *launch,
+json_t *tallies_describe_launch(const Shapes *shapes, const Launch *launch,
                                 const GPtrArray *coverage, const Sights *sights);
 json_t *tallies_describe_counts(Diagnosis *diagnosis, GHashTable *counters);

@@ -314,15 +314,25 @@ static void aim(const Scene *scene, const Arrow *arrow)
                                                  (json_int_t)(offset / unit)));
 }
 
-json_t *snapshot_take(Diagnosis *diagnosis, const Peek *peek, GHashTable *types)
+// NULL for a box that has no elements to ask about.
+static json_t *describe_elements(const Shapes *shapes, const Peek *peek, const Box *box)
 {
+    if (!box->allocation || !box->allocation->storage || box->size == 0)
+        return NULL;
+    Shape shape = shapes_find(shapes, peek->site, box->allocation, 0);
+    return shape_to_json(&shape);
+}
+
+json_t *snapshot_take(const Shapes *shapes, const Peek *peek)
+{
+    Diagnosis *diagnosis = shapes->diagnosis;
     static const char *const kinds[] = {"frame", "kernel", "buffer"};
     g_autoptr(GPtrArray) boxes = g_ptr_array_new_with_free_func(box_free);
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
     g_autoptr(GHashTable) buffers = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) arrows = g_array_new(FALSE, FALSE, sizeof(Arrow));
     g_autoptr(GArray) variables = debug_variables(diagnosis->debug, peek->site);
-    Scene scene = {diagnosis, peek, types, boxes, buffers, arrows, variables, frames};
+    Scene scene = {diagnosis, peek, shapes->types, boxes, buffers, arrows, variables, frames};
     add_frames(&scene);
     add_buffers(&scene);
     fill_frames(&scene);
@@ -336,9 +346,10 @@ json_t *snapshot_take(Diagnosis *diagnosis, const Peek *peek, GHashTable *types)
         Box *box = boxes->pdata[i];
         g_autofree char *title =
             g_utf8_make_valid(box->title ? box->title : say_title(&scene, box), -1);
-        json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:O}", "kind", kinds[box->kind],
-                                              "side", box->is_on_device ? "device" : "host",
-                                              "title", title, "rows", box->rows));
+        json_array_append_new(
+            list, json_pack("{s:s, s:s, s:s, s:O, s:o*}", "kind", kinds[box->kind], "side",
+                            box->is_on_device ? "device" : "host", "title", title, "rows",
+                            box->rows, "buffer", describe_elements(shapes, peek, box)));
     }
     return list;
 }

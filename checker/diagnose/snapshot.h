@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checker/diagnose/peek.h"
+#include "checker/diagnose/shapes.h"
 
-// `types` remembers, from step to step, what each allocation holds: a Dwarf_Die by Allocation.
-json_t *snapshot_take(Diagnosis *diagnosis, const Peek *peek, GHashTable *types);
+// It adds to `shapes` the types that it comes across.
+json_t *snapshot_take(const Shapes *shapes, const Peek *peek);

@@ -2,67 +2,6 @@
 #include "checker/diagnose/inspection.h"
 #include "checker/diagnose/words.h"
 #include "checker/simulator/counts.h"
-#include "checker/simulator/coverage.h"
-
-enum { MAX_CELLS = 384, COVERS = COVER_OUTSIDE + 1 };
-
-static const char *const cover_names[COVERS] = {"missed", "once", "atomic", "twice", "outside"};
-
-static json_t *describe_writer(const Diagnosis *diagnosis, const Launch *launch, Writer writer)
-{
-    Actor actor = {.launch = (Launch *)launch, .block = writer.block, .thread = writer.thread};
-    return json_pack("{s:i, s:s, s:i}", "block", writer.block, "who", say_thread(&actor), "line",
-                     place_line(diagnosis, writer.device_line).line);
-}
-
-// A cell that stands for several elements shows the one that most needs to be seen.
-static json_t *describe_cell(const Diagnosis *diagnosis, const Launch *launch,
-                             const Coverage *coverage, int64_t first, int64_t end)
-{
-    static const int urgency[COVERS] = {[COVER_MISSED] = 1, [COVER_TWICE] = 2, [COVER_OUTSIDE] = 3};
-    int64_t chosen = first;
-    for (int64_t i = first; i < end; i++)
-        chosen = urgency[coverage->elements[i].cover] > urgency[coverage->elements[chosen].cover]
-                     ? i
-                     : chosen;
-    const Element *element = &coverage->elements[chosen];
-    return json_pack(
-        "{s:I, s:I, s:s, s:b, s:o*, s:o*}", "first", (json_int_t)first, "element",
-        (json_int_t)chosen, "cover", cover_names[element->cover], "read", element->is_read, "by",
-        element->cover ? describe_writer(diagnosis, launch, element->first) : NULL, "also",
-        memcmp(&element->first, &element->second, sizeof element->first) != 0
-            ? describe_writer(diagnosis, launch, element->second)
-            : NULL);
-}
-
-static json_t *describe_buffer(Diagnosis *diagnosis, const Launch *launch, const Coverage *coverage)
-{
-    int64_t count = (int64_t)coverage->count;
-    int64_t edges[] = {0, 0, count, count};
-    json_int_t totals[COVERS] = {0};
-    for (int64_t i = -COVERAGE_MARGIN; i < count + COVERAGE_MARGIN; i++) {
-        Cover cover = coverage->elements[i].cover;
-        totals[cover] += cover != COVER_MISSED || (i >= 0 && i < count);
-        edges[0] = cover ? MIN(edges[0], i) : edges[0];
-        edges[3] = cover ? MAX(edges[3], i + 1) : edges[3];
-    }
-    int64_t width = 1;
-    while ((edges[3] - edges[0]) / width > MAX_CELLS)
-        width *= 2;
-    json_t *cells = json_array();
-    json_t *sums = json_object();
-    for (int part = 0; part < 3; part++)
-        for (int64_t first = edges[part]; first < edges[part + 1]; first += width)
-            json_array_append_new(cells, describe_cell(diagnosis, launch, coverage, first,
-                                                       MIN(first + width, edges[part + 1])));
-    for (int cover = 0; cover < COVERS; cover++)
-        json_object_set_new(sums, cover_names[cover], json_integer(totals[cover]));
-    g_autofree char *name =
-        g_utf8_make_valid(say_allocation(diagnosis, launch->site, coverage->allocation), -1);
-    return json_pack("{s:s, s:I, s:i, s:I, s:o, s:o}", "name", name, "elements", (json_int_t)count,
-                     "element_bytes", coverage->unit, "cell_elements", (json_int_t)width, "totals",
-                     sums, "cells", cells);
-}
 
 static json_t *list_bytes(const uint8_t *bytes, size_t count)
 {
@@ -109,12 +48,13 @@ static json_t *describe_flights(Diagnosis *diagnosis, const Launch *launch, cons
     return list;
 }
 
-json_t *tallies_describe_launch(Diagnosis *diagnosis, const Launch *launch,
+json_t *tallies_describe_launch(const Shapes *shapes, const Launch *launch,
                                 const GPtrArray *coverage, const Sights *sights)
 {
+    Diagnosis *diagnosis = shapes->diagnosis;
     json_t *buffers = json_array();
     for (unsigned i = 0; i < coverage->len; i++)
-        json_array_append_new(buffers, describe_buffer(diagnosis, launch, coverage->pdata[i]));
+        json_array_append_new(buffers, writers_describe(shapes, launch, coverage->pdata[i]));
     return json_pack("{s:s, s:I, s:I, s:o, s:o*, s:o*}", "kernel", launch->kernel->name, "blocks",
                      (json_int_t)dim3_volume(launch->grid), "threads",
                      (json_int_t)dim3_volume(launch->block), "buffers", buffers, "flights",

@@ -29,7 +29,7 @@ void print_inspection(Page *page, const Report *report, CheckedFile file)
     for (unsigned i = 0; report->is_inspected && i < json_array_size(report->steps); i++) {
         page_paragraph(page, 0);
         if (json_object_get(json_array_get(report->steps, i), "launch")) {
-            threads_write_launch(page, report, i, NO_CURSOR, file);
+            threads_write_launch(page, report, i, NO_CURSOR, G_MAXINT, file);
             page_paragraph(page, 0);
         } else {
             steps_write_heading(page, report, i, file);

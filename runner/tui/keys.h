@@ -62,7 +62,7 @@ typedef enum {
     X(REPORT, KEYS_BOARD, "Enter", "report", "Open the student's last report", '\n')               \
     X(NAMES, KEYS_BOARD, "n", "names", "Hide or show names", 'n')                                  \
     X(CLOSE, KEYS_BOARD, "q", "close", "Close the report, or else the board", 'q', PRESS_ESCAPE)   \
-    X(UP, KEYS_ANY, "Up k", "up", "Move up; so does the mouse wheel", PRESS_UP, 'k')               \
+    X(UP, KEYS_ANY, "Up k", "up", "Move up, in a map too; so does the mouse wheel", PRESS_UP, 'k') \
     X(DOWN, KEYS_ANY, "Down j", "down", "Move down", PRESS_DOWN, 'j')                              \
     X(PAGE_UP, KEYS_ANY, "PgUp b", "page", "Move up a page", PRESS_PAGE_UP, 'b')                   \
     X(PAGE_DOWN, KEYS_ANY, "PgDn Space", "page", "Move down a page", PRESS_PAGE_DOWN, ' ')         \

@@ -42,6 +42,9 @@ static void settle_scroll(Screen *screen, const Page *page)
     int margin = MIN(FOCUS_MARGIN, (rows - 1) / 2);
     if (*scroll == SEEK_FOCUS)
         *scroll = page->focus - rows * 2 / 3;
+    if (screen->view_state.follows_focus)
+        *scroll = page->focus + 1 - rows;
+    screen->view_state.follows_focus = false;
     if (screen->overlay == &view_list)
         *scroll = CLAMP(*scroll, page->focus + margin + 1 - rows, page->focus - margin);
     *scroll = MAX(MIN(*scroll, (int)page->lines->len - rows), 0);

@@ -14,6 +14,8 @@ typedef struct {
     CheckedFile file;
     bool is_spoken; // Pictures are put into words.
     int rows;       // Of the part of the screen that a view has.
+    int columns;
+    bool follows_focus; // The next drawing is to scroll so that the page's focus is at the bottom.
 
     // Each counts from where its view starts, so a key takes effect even before the steps have
     // come.

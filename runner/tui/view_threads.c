@@ -24,9 +24,9 @@ static const json_t *launch_at(const ViewState *view_state, int step)
 
 static int choose_cell(ViewState *view_state, const json_t *launch)
 {
-    int start = threads_find_odd_cell(launch, NO_CURSOR);
+    int start = writers_find_odd_cell(launch, NO_CURSOR);
     view_state->cell =
-        CLAMP(start + view_state->cell, 0, MAX(threads_count_cells(launch) - 1, 0)) - start;
+        CLAMP(start + view_state->cell, 0, MAX(writers_count_cells(launch) - 1, 0)) - start;
     return start + view_state->cell;
 }
 
@@ -34,29 +34,45 @@ static void write_view(ViewState *view_state, Page *page)
 {
     const Report *report = view_state_await_steps(view_state, page);
     int step = report ? choose_step(view_state) : -1;
+    view_state->columns = page->width;
     if (step >= 0)
         threads_write_launch(page, report, (unsigned)step,
-                             choose_cell(view_state, launch_at(view_state, step)),
+                             choose_cell(view_state, launch_at(view_state, step)), view_state->rows,
                              view_state->file);
     else if (report)
         page_put(page, ROLE_FAINT, report->is_inspected ? "No kernel ran." : "Following the run.");
 }
 
+// Past the last row there is no cell to go to, and the view scrolls instead.
+static bool jump(ViewState *view_state, Action action)
+{
+    int step = view_state->report ? choose_step(view_state) : -1;
+    if (step < 0)
+        return false;
+    const json_t *launch = launch_at(view_state, step);
+    int from = choose_cell(view_state, launch);
+    int to = action == ACTION_FAULT
+                 ? writers_find_odd_cell(launch, from)
+                 : writers_move(launch, from, keys_distance(action, 1), view_state->columns);
+    view_state->cell += to - from;
+    return to != from || action == ACTION_FAULT;
+}
+
 static bool handle(ViewState *view_state, Action action)
 {
-    int step = action == ACTION_FAULT && view_state->report ? choose_step(view_state) : -1;
-    if (step >= 0) {
-        int cell = choose_cell(view_state, launch_at(view_state, step));
-        view_state->cell += threads_find_odd_cell(launch_at(view_state, step), cell) - cell;
+    bool is_handled = true;
+    if (action == ACTION_FAULT || action == ACTION_UP || action == ACTION_DOWN) {
+        is_handled = jump(view_state, action);
     } else if (action == ACTION_NEXT_LAUNCH || action == ACTION_LAST_LAUNCH) {
         view_state->launch += action == ACTION_NEXT_LAUNCH ? 1 : -1;
         view_state->cell = 0;
     } else if (action == ACTION_LATER || action == ACTION_EARLIER) {
         view_state->cell += action == ACTION_LATER ? 1 : -1;
     } else {
-        return false;
+        is_handled = false;
     }
-    return true;
+    view_state->follows_focus = is_handled;
+    return is_handled;
 }
 
 const View view_threads = {

@@ -38,11 +38,19 @@ static size_t set_size(const PtxFunction *function)
 }
 
 typedef enum { FLOW_IGNORES, FLOW_CARRIES, FLOW_STOPS } Flow;
-typedef Flow FlowRule(const PtxInstruction *user, Set *holders, int depth);
+
+// The functions that a value has been followed into.
+typedef struct {
+    GHashTable *parameters; // For each, whether the function may return what it is given there.
+    unsigned depth;
+} Calls;
+
+typedef Flow FlowRule(const PtxInstruction *user, Set *holders, Calls *calls);
 
 // Follows a value from register to register, and returns the first instruction at which it stops.
+// If there is none, it sets *is_returned, unless that is NULL.
 static const PtxInstruction *follow(const PtxFunction *function, const PtxSymbol *symbol,
-                                    FlowRule *rule, int depth)
+                                    FlowRule *rule, Calls *calls, bool *is_returned)
 {
     size_t size = set_size(function);
     g_autofree uint64_t *words = g_malloc0(size);
@@ -55,25 +63,30 @@ static const PtxInstruction *follow(const PtxFunction *function, const PtxSymbol
             const PtxInstruction *instruction = instruction_at(function, i);
             holders.is_hit = false;
             visit_sources(instruction, set_test, &holders);
-            Flow flow = holders.is_hit ? rule(instruction, &holders, depth) : FLOW_IGNORES;
+            Flow flow = holders.is_hit ? rule(instruction, &holders, calls) : FLOW_IGNORES;
             if (flow == FLOW_STOPS)
                 return instruction;
             if (flow == FLOW_CARRIES && !ptx_is(instruction, OPCODE_setp))
                 ptx_visit_symbols(instruction->operands, set_add, &holders);
         }
     }
+    holders.is_hit = false;
+    for (unsigned i = 0; is_returned && i < function->results->len; i++)
+        set_test(function->results->pdata[i], &holders);
+    if (is_returned)
+        *is_returned = holders.is_hit;
     return NULL;
 }
 
 static Flow until_computed(const PtxInstruction *user, Set *holders G_GNUC_UNUSED,
-                           int depth G_GNUC_UNUSED)
+                           Calls *calls G_GNUC_UNUSED)
 {
     return ptx_is(user, OPCODE_mov) ? FLOW_CARRIES : FLOW_STOPS;
 }
 
 const PtxInstruction *flow_first_use(const PtxFunction *function, const PtxSymbol *symbol)
 {
-    return follow(function, symbol, until_computed, 0);
+    return follow(function, symbol, until_computed, NULL, NULL);
 }
 
 static bool reaches_memory(const PtxInstruction *instruction)
@@ -89,7 +102,7 @@ static bool reaches_memory(const PtxInstruction *instruction)
 }
 
 static Flow until_memory(const PtxInstruction *user, Set *holders G_GNUC_UNUSED,
-                         int depth G_GNUC_UNUSED)
+                         Calls *calls G_GNUC_UNUSED)
 {
     return reaches_memory(user)        ? FLOW_STOPS
            : ptx_has_destination(user) ? FLOW_CARRIES
@@ -98,33 +111,52 @@ static Flow until_memory(const PtxInstruction *user, Set *holders G_GNUC_UNUSED,
 
 bool flow_is_idle(const PtxFunction *function, const PtxSymbol *parameter)
 {
-    return follow(function, parameter, until_memory, 0) == NULL;
+    return follow(function, parameter, until_memory, NULL, NULL) == NULL;
 }
 
 static FlowRule until_written;
 
+// Each parameter is followed once. A call that is still being followed may return its value.
+static bool parameter_may_write(const PtxFunction *callee, const PtxSymbol *parameter, Calls *calls,
+                                bool *is_returned)
+{
+    enum { MAX_DEPTH = 200 }; // For the stack's sake.
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(calls->parameters, parameter, NULL, &known)) {
+        *is_returned = known;
+        return false;
+    }
+    g_hash_table_insert(calls->parameters, (void *)parameter, GINT_TO_POINTER(true));
+    bool may_write =
+        ++calls->depth > MAX_DEPTH || follow(callee, parameter, until_written, calls, is_returned);
+    calls->depth--;
+    g_hash_table_insert(calls->parameters, (void *)parameter, GINT_TO_POINTER(*is_returned));
+    return may_write;
+}
+
 // The operands of a call are its results, if it has any, the function, and its arguments.
-static bool callee_may_write(const PtxInstruction *call, Set *holders, int depth)
+static bool callee_may_write(const PtxInstruction *call, Set *holders, Calls *calls)
 {
     unsigned position = call->operands->kind == OPERAND_LIST;
     const PtxSymbol *symbol = call->operands[position].symbol;
     const PtxFunction *callee = symbol ? symbol->function : NULL;
     const PtxOperand *arguments = &call->operands[MIN(position + 1, call->count - 1)];
-    if (!callee || !callee->is_defined || depth == 0 || arguments->count != callee->parameters->len)
+    if (!callee || !callee->is_defined || arguments->count != callee->parameters->len)
         return true;
     for (unsigned i = 0; i < arguments->count; i++) {
+        bool is_returned = false;
         holders->is_hit = false;
         ptx_visit_symbols(&arguments->items[i], set_test, holders);
         if (holders->is_hit &&
-            follow(callee, callee->parameters->pdata[i], until_written, depth - 1))
+            parameter_may_write(callee, callee->parameters->pdata[i], calls, &is_returned))
             return true;
+        if (position && is_returned)
+            ptx_visit_symbols(call->operands, set_add, holders);
     }
-    if (position)
-        ptx_visit_symbols(call->operands, set_add, holders);
     return false;
 }
 
-static Flow until_written(const PtxInstruction *user, Set *holders, int depth)
+static Flow until_written(const PtxInstruction *user, Set *holders, Calls *calls)
 {
     bool is_passed = ptx_has(user, "param");
     // Only a copy to global memory is in a bulk group.
@@ -132,15 +164,15 @@ static Flow until_written(const PtxInstruction *user, Set *holders, int depth)
         (ptx_is(user, OPCODE_wmma) && ptx_has(user, "load")) ||
         (ptx_is(user, OPCODE_cp) && !ptx_has(user, "bulk_group")))
         return FLOW_IGNORES;
-    bool may_write = ptx_is(user, OPCODE_call) ? callee_may_write(user, holders, depth)
-                                               : !is_passed && reaches_memory(user);
-    return may_write ? FLOW_STOPS : FLOW_CARRIES;
+    if (ptx_is(user, OPCODE_call))
+        return callee_may_write(user, holders, calls) ? FLOW_STOPS : FLOW_IGNORES;
+    return !is_passed && reaches_memory(user) ? FLOW_STOPS : FLOW_CARRIES;
 }
 
 bool flow_may_write(const PtxFunction *function, const PtxSymbol *parameter)
 {
-    enum { FOLLOWED_CALLS = 3 };
-    return follow(function, parameter, until_written, FOLLOWED_CALLS) != NULL;
+    g_autoptr(GHashTable) parameters = g_hash_table_new(NULL, NULL);
+    return parameter_may_write(function, parameter, &(Calls){parameters, 0}, &(bool){false});
 }
 
 // The last instruction of the innermost loop around one, or zero.
