@@ -2,6 +2,7 @@
 
 #include "checker/compile/characters.h"
 #include "checker/compile/rewording.h"
+#include "checker/debuginfo/columns.h"
 #include "checker/report/finding.h"
 
 typedef struct {
@@ -130,6 +131,19 @@ static void note_origin(Reader *reader, const char *line)
     }
 }
 
+// nvcc follows a message with its own copy of the line, and a caret under that.
+static void read_caret(const Reader *reader, char *const *next)
+{
+    Finding *finding = reader->last;
+    size_t caret = next[0] && next[1] ? strspn(next[1], " ") : 0;
+    if (!finding || !finding->file || caret == 0 || !g_str_equal(next[1] + caret, "^"))
+        return;
+    g_autoptr(GBytes) text = build_source_text(reader->build, finding->file);
+    const char *source = text && g_bytes_get_size(text) ? g_bytes_get_data(text, NULL) : "";
+    g_autoptr(Lexemes) code = lexemes_new(source, NULL);
+    finding->column = column_of_caret(source, code, finding->line, next[0], caret);
+}
+
 void messages_read(const Build *build, const char *log, GPtrArray *findings)
 {
     enum { MAX_MESSAGES = 50 };
@@ -145,10 +159,13 @@ void messages_read(const Build *build, const char *log, GPtrArray *findings)
         // An indented line quotes the source, which could look like anything.
         for (size_t i = 0; !info && **line != ' ' && i < G_N_ELEMENTS(patterns); i++)
             info = match(patterns[i], *line);
+        unsigned count = findings->len;
         if (!info)
             note_origin(&reader, *line);
         else if (findings->len < MAX_MESSAGES || !findings_have_error(findings))
             add_message(&reader, info);
+        if (findings->len > count && user_file(&reader, info))
+            read_caret(&reader, line + 1);
     }
     characters_explain(build, findings);
 }

@@ -43,7 +43,7 @@ static void before(Stepper *stepper, CallSite *site)
     simulator_restart_coverage(inspection->simulator, is_mapped);
 }
 
-// A buffer that the kernel could have written to, and did not, is worth showing too.
+// A buffer that the kernel could have written to, and never touched, is worth showing too.
 static json_t *map_launch(Inspection *inspection, const Launch *launch)
 {
     GPtrArray *coverage = simulator_coverage(inspection->simulator);
@@ -52,7 +52,8 @@ static json_t *map_launch(Inspection *inspection, const Launch *launch)
         Allocation *target =
             memory_map_find(&inspection->diagnosis->trace->memory, launch_pointer(launch, i));
         Dwarf_Die *type = g_hash_table_lookup(inspection->shapes.types, target);
-        if (type && !target->is_freed && (parameter->may_write || parameter->is_idle))
+        if (type && !target->is_freed && (parameter->may_write || parameter->is_idle) &&
+            !simulator_coverage_has_read(inspection->simulator, target))
             coverage_open(coverage, target, (uint32_t)MAX(type_size(type), 1));
     }
     inspection->launches++;
@@ -100,13 +101,8 @@ static bool after(Stepper *stepper, CallSite *site, Launch *launch, Status statu
 Stepper *inspection_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, Inspect what,
                         uint64_t focus, json_t *steps)
 {
-    Inspection inspection = {{before, after},
-                             diagnosis,
-                             host,
-                             simulator,
-                             what,
-                             focus,
-                             steps,
-                             .shapes = shapes_new(diagnosis, NULL)};
+    Inspection inspection = {
+        {.before = before, .after = after},   diagnosis, host, simulator, what, focus, steps,
+        .shapes = shapes_new(diagnosis, NULL)};
     return g_memdup2(&inspection, sizeof inspection);
 }

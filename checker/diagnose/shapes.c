@@ -37,9 +37,14 @@ static uint32_t number_of(const Allocation *allocation)
 
 static const NamedArray *find_declared(const Shapes *shapes, const Allocation *allocation)
 {
-    for (unsigned i = 0; shapes->declared && i < shapes->declared->len; i++) {
+    const char *name =
+        shapes->declared && allocation->allocated
+            ? name_allocation(shapes->diagnosis, allocation->allocated, allocation).text
+            : NULL;
+    for (unsigned i = 0; name && i < shapes->declared->len; i++) {
         const NamedArray *array = shapes->declared->pdata[i];
-        if (array->allocation == number_of(allocation) && array->rank > 0)
+        if (g_str_equal(array->name, name) && array->rank > 0 &&
+            array_length(array) * element_size(array->type) == allocation->size)
             return array;
     }
     return NULL;

@@ -70,6 +70,7 @@ Finding *finding_copy(const Finding *finding)
 {
     Finding *copy =
         finding_new(finding->kind, finding->file, finding->line, "%s", finding->message);
+    copy->column = finding->column;
     copy->moment = finding->moment;
     copy->is_error = finding->is_error;
     copy->evidence = json_incref(finding->evidence);
@@ -150,6 +151,8 @@ json_t *findings_to_json(const GPtrArray *findings)
                              finding->code, "case", finding->case_name, "evidence",
                              finding->evidence, "moment",
                              finding->moment ? json_integer((json_int_t)finding->moment) : NULL));
+        if (finding->column)
+            json_object_set_new(json_array_get(array, i), "column", json_integer(finding->column));
     }
     return array;
 }
@@ -171,6 +174,7 @@ GPtrArray *findings_from_json(const json_t *array)
         finding->is_error = g_strcmp0(member(item, "severity"), "warning") != 0;
         finding->moment = json_word_member(item, "moment");
         finding->evidence = json_incref(json_object_get(item, "evidence"));
+        finding->column = json_int_member(item, "column");
         finding->code = json_dup_member(item, "code");
         finding->case_name = json_dup_member(item, "case");
         const json_t *lines = json_object_get(item, "related");

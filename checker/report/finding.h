@@ -18,6 +18,7 @@ typedef struct {
     bool is_error;
     char *file; // NULL, with line zero, if no line is to blame.
     int line;
+    int column; // As in debuginfo/columns.h, if a compiler gave one. Otherwise zero.
     char *code; // The text of that line, if no file has it. Otherwise NULL.
     char *message;
     GArray *related;  // Related: the lines that led there.

@@ -31,5 +31,6 @@ typedef struct {
 void simulator_restart_coverage(Simulator *simulator, bool is_wanted);
 // A list of Coverage since then, or NULL if it is not wanted.
 GPtrArray *simulator_coverage(const Simulator *simulator);
+bool simulator_coverage_has_read(const Simulator *simulator, const Allocation *allocation);
 // Adds the buffer if need be. NULL if it is too large.
 Coverage *coverage_open(GPtrArray *list, Allocation *allocation, uint32_t unit);

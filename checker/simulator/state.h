@@ -59,6 +59,7 @@ struct Simulator {
 
     GHashTable *counters; // Each of these two is NULL unless it is wanted.
     GPtrArray *coverage;
+    GHashTable *covered_reads; // The Allocations that were read meanwhile.
     Sights sights;
     struct Recorder *recorder;       // NULL unless recorder.h has started one.
     struct Trail *trail;             // NULL unless trail.h makes one.

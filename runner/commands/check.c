@@ -2,7 +2,7 @@
 #include "checker/course/own_input.h"
 #include "checker/grade/shown.h"
 #include "runner/classroom/lab.h"
-#include "runner/commands/command.h"
+#include "runner/commands/format.h"
 #include "runner/commands/launcher.h"
 #include "runner/text/result.h"
 #include "runner/workspace/inputs.h"
@@ -28,6 +28,7 @@ static const GOptionEntry entries[] = {
     {"save-input", 0, 0, G_OPTION_ARG_NONE, &saves_input,
      "Save the whole input of the case that is shown, in inputs/", NULL},
     {"all", 0, 0, G_OPTION_ARG_NONE, &wants_all, "Grade every exercise that has been edited", NULL},
+    FORMAT_ENTRY,
     // For the tutorial's own errands, which say nothing of where a student is.
     {"background", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_background, NULL, NULL},
     // For its first look at a save. A provisional report leaves no record.
@@ -88,6 +89,12 @@ static bool save_input(const Study *study, const Lesson *lesson, const Report *r
     return true;
 }
 
+static void print_for_editor(const Exercise *exercise, const Report *report, const char *path)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    diagnostics_print(stdout, report, (Whereabouts){path, name, exercise->exercise_path, false});
+}
+
 static int check_all(const Options *options, const Study *study, GError **error)
 {
     Verdict worst = VERDICT_PASS;
@@ -108,7 +115,10 @@ static int check_all(const Options *options, const Study *study, GError **error)
             worst = verdict;
         json_array_append_new(results, json_pack("{s:s, s:s, s:b}", "id", exercise->id, "verdict",
                                                  verdict_name(verdict), "edited", is_edited));
-        if (!options->wants_json)
+        g_autofree char *path = workspace_path(study->workspace, exercise);
+        if (format_is_for_editor() && report && report->verdict != VERDICT_PASS)
+            print_for_editor(exercise, report, path);
+        else if (!options->wants_json)
             print_prose(stdout, report ? verdict_role(verdict) : ROLE_FAINT, "%s %s: %s",
                         report ? verdict_glyph(verdict) : glyph(GLYPH_PENDING), exercise->id,
                         report ? report->summary : "Not started.");
@@ -149,6 +159,8 @@ static void move_on(const Options *options, const Study *study)
 static int run(const Options *options, GError **error)
 {
     const char *name = options->operands[0];
+    if (!format_check(options, error))
+        return VERDICT_ERROR;
     if (wants_all && (name || file))
         return !fail(error, "`--all` goes with neither an ID nor `--file`");
     bool is_tryout = input_path || case_name;
@@ -187,6 +199,8 @@ static int run(const Options *options, GError **error)
         return VERDICT_ERROR;
     if (options->wants_json)
         print_json(report_to_json(report));
+    else if (format_is_for_editor())
+        print_for_editor(exercise, report, file ? file : own);
     else
         print_report(exercise, report,
                      (CheckedFile){shown, attempt_first_text(attempt), attempt, lesson, false});

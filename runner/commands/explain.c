@@ -63,7 +63,10 @@ static void print_report(const Report *report, const char *const *files)
     print_stream(report->output, stdout);
     fflush(stdout);
     print_stream(report->errors, stderr);
-    program_print_report(stdout, report, files[1] ? NULL : files[0], !wants_steps);
+    if (format_is_for_editor())
+        diagnostics_print(stdout, report, (Whereabouts){.first = files[0]});
+    else
+        program_print_report(stdout, report, files[1] ? NULL : files[0], !wants_steps);
 }
 
 static GStrv list_include_folders(void)
@@ -116,6 +119,8 @@ static int run(const Options *options, GError **error)
 {
     wants_browser &= !is_background;
     is_live &= !is_background;
+    if (is_background)
+        g_clear_pointer(&format_name, g_free);
     if (!options->operands[0])
         return !fail(error,
                      "`cufix explain` needs a source file, as in `cufix explain program.cu`");
@@ -140,7 +145,7 @@ static int run(const Options *options, GError **error)
                        .kept_input = wants_browser && !input ? &typed : NULL,
                        .detail = wants_steps || wants_browser ? DETAIL_FULL : DETAIL_FINDING,
                        .is_live = is_live};
-    if (!program_take_options(&program, error))
+    if (!program_take_options(options, &program, error))
         return VERDICT_ERROR;
     g_autoptr(Report) report = grade_program(options->backend, &program);
     if (wants_browser && (report->has_run || report->verdict == VERDICT_FAIL) &&

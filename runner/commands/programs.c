@@ -7,11 +7,11 @@ enum { MAX_SECONDS = 24 * 60 * 60, NOT_GIVEN = G_MININT };
 
 int program_seconds = NOT_GIVEN;
 
-bool program_take_options(Program *program, GError **error)
+bool program_take_options(const Options *options, Program *program, GError **error)
 {
     program->seconds = (unsigned)MAX(program_seconds, 0);
     program->show_progress = progress_show;
-    if (!cards_read(&program->cards, error))
+    if (!format_check(options, error) || !cards_read(&program->cards, error))
         return false;
     return program_seconds == NOT_GIVEN ||
            (program_seconds >= 1 && program_seconds <= MAX_SECONDS) ||

@@ -30,6 +30,8 @@ static int check_program(const Options *options, Program *program)
         g_autoptr(json_t) object = report_to_json(report);
         json_dumpf(object, stderr, JSON_COMPACT);
         fputc('\n', stderr);
+    } else if (format_is_for_editor()) {
+        diagnostics_print(stderr, report, (Whereabouts){.is_absolute = true});
     } else {
         program_print_report(stderr, report, NULL, true);
     }
@@ -129,7 +131,7 @@ static int run(const Options *options, GError **error)
                        .arguments = command + 1,
                        .is_live = true,
                        .detail = DETAIL_FINDING};
-    if (!path || !program_take_options(&program, error))
+    if (!path || !program_take_options(options, &program, error))
         return VERDICT_ERROR;
     if (program.cards.name) {
         g_autofree char *capability = g_strdup_printf("%d", card_capability(program.cards.name));

@@ -19,7 +19,11 @@ static const char readme[] =
     "input\n```\n\n"
     "A program built like this needs an NVIDIA GPU to run. Without one, use\n"
     "`cufix explain CHAPTER/EXERCISE.cu < input.txt`, which runs it on the simulator.\n\n"
-    "## Completion in your editor\n\n"
+    "## Inputs of your own\n\n"
+    "Press `i` in the tutorial. They are kept in `inputs/`, and never count towards a verdict.\n\n"
+    "## Your editor\n\n"
+    "In VS Code, Ctrl+Shift+B checks the open exercise and lists its findings under Problems.\n"
+    "For vim, `:set makeprg=cufix\\ check\\ %:t\\ --format\\ gcc`, and then `:make`.\n"
     "`compile_flags.txt` sets up clangd, which most editors can use for C and C++.\n";
 
 static const char flags[] =

@@ -5,6 +5,7 @@
 #include "checker/course/harness.h"
 #include "checker/course/lesson.h"
 #include "runner/workspace/guide.h"
+#include "runner/workspace/tasks.h"
 
 // One that was killed before it knew its course does not count.
 static bool is_workspace(const char *folder)
@@ -149,8 +150,10 @@ Workspace *workspace_prepare(const char *folder, Course **course, bool adopts, G
                 : is_workspace(folder) || progress_set_course(workspace, NULL, error)) &&
         add_missing(workspace, *course, added, error) &&
         (guide_is_written(workspace->folder) || guide_write(workspace->folder, error));
-    if (is_ready)
+    if (is_ready) {
         guide_link_headers(workspace->folder);
+        tasks_set_up(workspace->folder);
+    }
     workspace_unlock();
     return is_ready ? g_steal_pointer(&workspace) : NULL;
 }

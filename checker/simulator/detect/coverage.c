@@ -14,13 +14,21 @@ static void coverage_free(void *data)
 void simulator_restart_coverage(Simulator *simulator, bool is_wanted)
 {
     g_clear_pointer(&simulator->coverage, g_ptr_array_unref);
-    if (is_wanted)
-        simulator->coverage = g_ptr_array_new_with_free_func(coverage_free);
+    g_clear_pointer(&simulator->covered_reads, g_hash_table_unref);
+    if (!is_wanted)
+        return;
+    simulator->coverage = g_ptr_array_new_with_free_func(coverage_free);
+    simulator->covered_reads = g_hash_table_new(NULL, NULL);
 }
 
 GPtrArray *simulator_coverage(const Simulator *simulator)
 {
     return simulator->coverage;
+}
+
+bool simulator_coverage_has_read(const Simulator *simulator, const Allocation *allocation)
+{
+    return g_hash_table_contains(simulator->covered_reads, allocation);
 }
 
 Coverage *coverage_open(GPtrArray *list, Allocation *allocation, uint32_t unit)
@@ -55,8 +63,10 @@ static bool begin_launch(void *simulator, Launch *launch G_GNUC_UNUSED)
     return ((Simulator *)simulator)->coverage;
 }
 
-static bool attach(void *simulator G_GNUC_UNUSED, const Target *target)
+static bool attach(void *simulator, const Target *target)
 {
+    if (target->kind == ACCESS_LOAD)
+        g_hash_table_add(((Simulator *)simulator)->covered_reads, target->allocation);
     return target->kind != ACCESS_LOAD;
 }
 
