@@ -18,9 +18,16 @@ const char *const reason_names[] = {
         "wrong-output",
     "wrong-status", NULL};
 
+int lesson_widen_reason(int reason)
+{
+    return reason == FINDING_WRONG_RESULT ? REASON_WRONG_OUTPUT : reason;
+}
+
 int lesson_read_reason(Reader *reader, Node *node)
 {
-    return node ? reader_choice(reader, node, "a kind of finding", reason_names) : REASON_ANY;
+    return node
+               ? lesson_widen_reason(reader_choice(reader, node, "a kind of finding", reason_names))
+               : REASON_ANY;
 }
 
 static void read_cards(Lesson *lesson, Reader *reader, Node *root)

@@ -70,6 +70,8 @@ bool lesson_needs_device(const Lesson *lesson);
 // Whether a budget is measured on a case: one that it names, or else the last that is not final.
 bool lesson_measures(const Lesson *lesson, const Check *budget, unsigned index);
 
+// A wrong result is a wrong output that has been looked into, and the same reason.
+int lesson_widen_reason(int reason);
 int lesson_read_reason(Reader *reader, Node *node);
 
 extern const char *const lesson_keys[];

@@ -23,14 +23,28 @@ uint64_t type_size(Dwarf_Die *type)
     return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
 }
 
+Dwarf_Word type_encoding(Dwarf_Die *plain)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word encoding = DW_ATE_signed;
+    dwarf_formudata(dwarf_attr(plain, DW_AT_encoding, &attribute), &encoding);
+    return encoding;
+}
+
+uint64_t type_axis_length(Dwarf_Die *axis)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word last = 0;
+    return dwarf_formudata(dwarf_attr(axis, DW_AT_upper_bound, &attribute), &last) == 0 ? last + 1
+                                                                                        : 0;
+}
+
 static void append_bounds(GString *name, Dwarf_Die *array)
 {
     Dwarf_Die die;
     EACH_CHILD (die, array) {
-        Dwarf_Attribute attribute;
-        Dwarf_Word last = 0;
-        if (dwarf_formudata(dwarf_attr(&die, DW_AT_upper_bound, &attribute), &last) == 0)
-            g_string_append_printf(name, "[%" G_GUINT64_FORMAT "]", last + 1);
+        if (type_axis_length(&die) > 0)
+            g_string_append_printf(name, "[%" G_GUINT64_FORMAT "]", type_axis_length(&die));
         else
             g_string_append(name, "[]");
     }

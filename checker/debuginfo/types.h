@@ -12,6 +12,10 @@ bool type_of(Dwarf_Die *die, Dwarf_Die *type);
 int type_peel(Dwarf_Die *type, Dwarf_Die *plain);
 
 uint64_t type_size(Dwarf_Die *type);
+// The DW_ATE_ of a base type.
+Dwarf_Word type_encoding(Dwarf_Die *plain);
+// Of one child of an array's type. Zero if it is not given.
+uint64_t type_axis_length(Dwarf_Die *axis);
 
 // As C would write it. The result lasts for ever.
 const char *type_name(Dwarf_Die *type);

@@ -6,12 +6,16 @@
 #include "checker/device/host.h"
 #include "checker/simulator/simulator.h"
 
+struct Copy; // See queue.h.
+
 // Follows a run on the simulator from step to step. A step is a call that allocates, copies,
 // launches or frees; or a fault; or, with no site, the end. Work then runs as soon as it is queued.
 typedef struct Stepper {
     void (*before)(struct Stepper *stepper, CallSite *site);
     // Returns whether the run is to go on.
     bool (*after)(struct Stepper *stepper, CallSite *site, Launch *launch, Status status);
+    // A copy or a fill is about to be made. This may be NULL.
+    void (*before_copy)(struct Stepper *stepper, CallSite *site, const struct Copy *copy);
 } Stepper;
 
 // Serves a program until it ends or must be stopped, and records the run in `trace`.

@@ -21,7 +21,7 @@ typedef struct {
     uint64_t valid; // Of ordinary host memory: how many bytes can be touched.
 } Side;
 
-typedef struct {
+typedef struct Copy {
     Side to;
     Side from;
     uint64_t width;

@@ -200,6 +200,9 @@ void transfer_run(Device *device, const Work *work)
         results_before_upload(device, work->site, copy.to.allocation, copy.is_fill);
     if (copy.to.allocation && copy.from.allocation && copy.from.allocation->stored)
         copy.to.allocation->stored = copy.from.allocation->stored;
+    Stepper *stepper = device->runtime->stepper;
+    if (stepper && stepper->before_copy)
+        stepper->before_copy(stepper, work->site, &copy);
     begin_copy(device, &copy);
     for (uint64_t z = 0; z < copy.depth && simulator_spend(device->simulator, 0); z++)
         for (uint64_t y = 0; y < copy.height && simulator_spend(device->simulator, 0); y++)

@@ -37,14 +37,6 @@ Peeked peek_bytes(const Peek *peek, uint64_t address, void *buffer, uint64_t siz
     return is_all(buffer, size, UNSET_BYTE) ? PEEK_UNWRITTEN : PEEK_DONE;
 }
 
-static Dwarf_Word encoding_of(Dwarf_Die *plain)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word encoding = DW_ATE_signed;
-    dwarf_formudata(dwarf_attr(plain, DW_AT_encoding, &attribute), &encoding);
-    return encoding;
-}
-
 static bool is_letter(Dwarf_Die *type)
 {
     Dwarf_Die plain;
@@ -65,7 +57,7 @@ static void append_number(GString *text, Dwarf_Die *plain, uint64_t bits, uint64
         float single;
         double real;
     } value = {bits};
-    Dwarf_Word encoding = plain ? encoding_of(plain) : DW_ATE_address;
+    Dwarf_Word encoding = plain ? type_encoding(plain) : DW_ATE_address;
     unsigned unused = 64 - 8 * (unsigned)size;
     if (!plain) {
         g_string_append_printf(text, "%02" PRIx64, bits);

@@ -2,6 +2,7 @@
 // the cache, which no learner's program can read.
 #include "checker/base/files.h"
 #include "checker/course/harness.h"
+#include "checker/grade/copied_back.h"
 #include "checker/grade/gpu_runs.h"
 #include "checker/grade/grading.h"
 
@@ -201,7 +202,9 @@ bool grade_record(Machine *machine, Lesson *lesson, GError **error)
                                        ? answers_collect(machine, lesson, solution, error)
                                        : NULL;
     if (!answers || (solution && !budgets_record(lesson, solution, error)) ||
-        (solution && lesson_needs_device(lesson) && !reference_record(lesson, solution, error)))
+        (solution && lesson_needs_device(lesson) && !reference_record(lesson, solution, error)) ||
+        (solution && solution->is_built && !lesson->signature &&
+         !copied_back_record(lesson, solution, error)))
         return false;
     for (unsigned i = 0; i < answers->len; i++) {
         Case *test = lesson->cases->pdata[i];

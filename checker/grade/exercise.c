@@ -142,7 +142,9 @@ static bool examine(Machine *machine, const Lesson *lesson, const char *name,
         report->may_vary = recall_may_vary(machine, build);
         recall_keep(key, report);
     }
-    return !detail || show(lesson, build, detail, report, error);
+    if (detail && !wrong_output_explain(&grading, solution, detail, error))
+        return false;
+    return detail < DETAIL_FINDING || show(lesson, build, detail, report, error);
 }
 
 // Without a machine, `trouble` says why there is none.
@@ -169,11 +171,11 @@ Report *grade_exercise(Backend backend, const Lesson *lesson, const char *name,
     return report;
 }
 
-Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt)
+Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt,
+                         Detail detail)
 {
     machine->is_for_class = true;
-    Report *report =
-        grade_on(machine, NULL, lesson, lesson->exercise->names[0], attempt, DETAIL_NONE);
+    Report *report = grade_on(machine, NULL, lesson, lesson->exercise->names[0], attempt, detail);
     machine_describe(machine, machine->asked, report);
     return report;
 }

@@ -171,7 +171,8 @@ Fate fate_find(const Baseline *baseline, const GPtrArray *attempt, char **detail
     if (fate != FATE_SURVIVED)
         return fate;
     // Only now is it worth the lesson's other checks, and the further runs that they make.
-    g_autoptr(Report) report = grade_submission(baseline->machine, baseline->lesson, attempt);
+    g_autoptr(Report) report =
+        grade_submission(baseline->machine, baseline->lesson, attempt, DETAIL_NONE);
     if (report->verdict == VERDICT_ERROR)
         *detail = g_strdup(report->summary);
     return report->verdict == VERDICT_ERROR  ? FATE_UNJUDGED

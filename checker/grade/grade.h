@@ -8,8 +8,11 @@
 // How much a report is to show of the run itself.
 typedef enum {
     DETAIL_NONE,
+    DETAIL_FEEDBACK, // Why an output is wrong, for a student of a class, but no pictures of memory.
     DETAIL_FINDING,
-    DETAIL_EARLY, // The same; but if the simulator finds fault, the GPU's run is left for later.
+    // The same, for a first look. A GPU's run of what the simulator finds fault with is left for
+    // later, and so is why an output is wrong.
+    DETAIL_EARLY,
     DETAIL_FULL
 } Detail;
 
@@ -24,7 +27,8 @@ Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
 
 // The same as grade_exercise() for a student's attempt, between processes_begin() and
 // processes_end(). Nothing of it is taken from the cache or left there.
-Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt);
+Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt,
+                         Detail detail);
 
 // Runs a lesson's solution, and writes its answers and its counts into the lesson.
 bool grade_record(Machine *machine, Lesson *lesson, GError **error);

@@ -90,6 +90,10 @@ bool reference_has_changed(const Outcome *plain, const Outcome *altered);
 char *reference_moved_words(const Lesson *lesson, const Outcome *plain, const Outcome *altered);
 char *reference_digest(const Lesson *lesson, const Outcome *outcome); // NULL if the run failed.
 
+// wrong_output.c. Adds what further runs can say of a wrong output that no error accounts for. It
+// fails only if cufix is to stop.
+bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error);
+
 // recall.c
 
 // Whether two runs of the program on one input may differ.

@@ -4,12 +4,17 @@
 #include "checker/grade/grading.h"
 
 // A pack has a final case only once that has been released.
+bool shown_is_allowed(const Lesson *lesson, const Case *test)
+{
+    return !test->is_final || lesson->course->edition;
+}
+
 static GStrv list_showable(const Lesson *lesson)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (unsigned i = 0; i < lesson->cases->len; i++) {
         const Case *test = lesson->cases->pdata[i];
-        if (!test->is_final || lesson->course->edition)
+        if (shown_is_allowed(lesson, test))
             g_strv_builder_add(names, test->name);
     }
     return g_strv_builder_end(names);
@@ -42,6 +47,8 @@ static const char *find_telling(const Lesson *lesson, const Report *report)
         if (finding->is_error && (!finding->case_name || can_show(lesson, finding->case_name)))
             return finding->case_name ? finding->case_name : example;
     }
+    if (report_telling_case(report))
+        return report_telling_case(report)->name;
     for (unsigned i = 0; i < lesson->cases->len; i++) {
         const CaseResult *result = report->cases->pdata[i];
         if (result->verdict == VERDICT_FAIL && can_show(lesson, result->name))

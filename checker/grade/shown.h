@@ -10,6 +10,8 @@
 // and lists those that could be shown instead. It passes over final cases.
 void shown_choose(const Lesson *lesson, Report *report);
 
+bool shown_is_allowed(const Lesson *lesson, const Case *test);
+
 // The case with that name. It refuses a final one as it does one that is not there.
 Case *shown_open(const Lesson *lesson, const char *name, GError **error);
 

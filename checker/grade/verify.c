@@ -36,7 +36,7 @@ static const CaseResult *first_failure(const Report *report)
 int verify_find_reason(const Report *report)
 {
     if (findings_have_error(report->findings))
-        return (int)((const Finding *)report->findings->pdata[0])->kind;
+        return lesson_widen_reason((int)((const Finding *)report->findings->pdata[0])->kind);
     return first_failure(report) && first_failure(report)->input ? REASON_WRONG_OUTPUT
                                                                  : REASON_WRONG_STATUS;
 }

@@ -4,7 +4,7 @@
 
 #include "checker/course/lesson.h"
 #include "checker/monitor/setup.h"
-#include "checker/report/array.h"
+#include "checker/report/download.h"
 
 // A mask has one of these for each element, as a byte.
 enum { ELEMENT_IS_RIGHT, ELEMENT_IS_WRONG };
@@ -21,8 +21,12 @@ typedef struct {
     const NamedArray *actual;
     const NamedArray *expected;
     GBytes *mask;
-    double tolerance; // With which the mask was made.
+    double tolerance;         // With which the mask was made.
+    const Download *download; // Of `actual`. If it is NULL, a further run records it.
 } Mismatch;
 
-// This may run the attempt again, so it is only for a report that is shown in detail.
+// The finding as far as the two arrays, and the download if there is one, can tell it.
+Finding *wrong_result_describe(const Mismatch *mismatch);
+// The whole finding. This may run the attempt again, so it is only for a report that is shown in
+// detail.
 Finding *wrong_result_find(const Mismatch *mismatch, GError **error);

@@ -59,7 +59,8 @@ typedef struct {
     const GPtrArray *files; // NamedText, to put in its folder. It may be NULL.
     Inspect inspect;
     uint64_t focus;
-    Cautions cautions; // As in SimulatorSettings.
+    const GPtrArray *substitutes; // As in diagnose/downloads.h.
+    Cautions cautions;            // As in SimulatorSettings.
     // If this is not zero, `arguments` and `files` are as CASE_BATCH_VARIABLE says.
     unsigned case_batch_length;
 } RunSetup;

@@ -145,6 +145,14 @@ const Finding *report_shown_error(const Report *report)
     return NULL;
 }
 
+const CaseResult *report_telling_case(const Report *report)
+{
+    for (unsigned i = 0; report->cases && i < report->cases->len; i++)
+        if (((const CaseResult *)report->cases->pdata[i])->is_telling)
+            return report->cases->pdata[i];
+    return NULL;
+}
+
 unsigned report_count_passed(const Report *report)
 {
     unsigned score = 0;
@@ -193,11 +201,12 @@ static json_t *cases_to_json(const GPtrArray *cases)
         const CaseResult *result = cases->pdata[i];
         json_array_append_new(
             array,
-            json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*}", "name", result->name,
-                      "points", json_points(result->points), "verdict",
+            json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*, s:o*}", "name",
+                      result->name, "points", json_points(result->points), "verdict",
                       verdict_name(result->verdict), "reason", result->reason, "input",
                       result->input, "expected", result->expected, "actual", result->actual,
-                      "printed", result->printed, "first_difference",
+                      "printed", result->printed, "telling",
+                      result->is_telling ? json_true() : NULL, "first_difference",
                       result->first_difference ? json_integer(result->first_difference) : NULL));
     }
     return array;
@@ -261,6 +270,8 @@ json_t *report_to_json(const Report *report)
                           report->may_vary ? json_true() : NULL));
     if (report->shown_case)
         json_object_set_new(object, "shown", shown_to_json(report));
+    if (report->awaits_detail)
+        json_object_set_new(object, "awaits_detail", json_true());
     add_shortfall(report, object);
     return object;
 }
@@ -286,6 +297,7 @@ Report *report_from_json(const json_t *object)
         .device = json_dup_member(object, "device"),
         .backend_note = json_dup_member(object, "backend_note"),
         .is_provisional = json_is_true(json_object_get(object, "provisional")),
+        .awaits_detail = json_is_true(json_object_get(object, "awaits_detail")),
         .may_vary = json_is_true(json_object_get(object, "may_vary")),
         .findings = findings_from_json(json_object_get(object, "findings")),
         .unjudged = findings_new(), // Only lessons' reports are stored.
@@ -311,7 +323,8 @@ Report *report_from_json(const json_t *object)
                          json_dup_member(item, "expected"),
                          json_dup_member(item, "actual"),
                          json_int_member(item, "first_difference"),
-                         json_dup_member(item, "printed")};
+                         json_dup_member(item, "printed"),
+                         json_is_true(json_object_get(item, "telling"))};
     }
     if (report->cases && json_object_get(object, "shown"))
         shown_from_json(report, json_object_get(object, "shown"));

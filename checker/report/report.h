@@ -15,7 +15,8 @@ typedef struct {
     char *expected;
     char *actual;
     int first_difference; // A line of `actual`, counting from one.
-    char *printed; // If it failed, the start of what it printed that is not graded, if anything.
+    char *printed;   // If it failed, the start of what it printed that is not graded, if anything.
+    bool is_telling; // Further runs have shown where its wrong output comes from.
 } CaseResult;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     char *device;
     char *backend_note;  // Why a GPU that is there was not used, or what else limited the run.
     bool is_provisional; // The GPU has yet to run the program.
+    bool awaits_detail;  // A check that is not early may have more to say.
     bool may_vary; // The program reads a clock, or the like, so another run may end otherwise.
     GPtrArray *findings;
     GPtrArray *cases; // CaseResult, for each case and then each check that has points. NULL unless
@@ -77,6 +79,7 @@ CaseResult *report_add_case(Report *report, const char *name, double points);
 // Whether a finding comes from the run that is shown; and the first error that does, or NULL.
 bool report_shows(const Report *report, const Finding *finding);
 const Finding *report_shown_error(const Report *report);
+const CaseResult *report_telling_case(const Report *report); // NULL if there is none.
 unsigned report_count_passed(const Report *report);
 double report_score(const Report *report);
 double report_max(const Report *report);

@@ -6,4 +6,5 @@ typedef enum {
     INSPECT_ONE_STEP, // The one at the focus.
     INSPECT_STEPS,    // The first ones and those near the focus, with who wrote what.
     INSPECT_COUNTS,
+    INSPECT_DOWNLOADS, // See diagnose/downloads.h.
 } Inspect;

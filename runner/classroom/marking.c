@@ -133,9 +133,10 @@ static json_t *work(unsigned index, void *data)
     g_autoptr(GPtrArray) attempt = submission_read(marking->class, submission, &error);
     processes_limit_cores(MAX(processes_core_count() / marking->submissions->len, 1));
     g_autoptr(Report) report =
-        attempt ? grade_submission(marking->machine,
-                                   class_lesson(marking->class, submission.lesson), attempt)
-                : NULL;
+        attempt
+            ? grade_submission(marking->machine, class_lesson(marking->class, submission.lesson),
+                               attempt, DETAIL_FEEDBACK)
+            : NULL;
     if (report && processes_may_go_on(&error))
         store(marking->class, submission, attempt, report, &error);
     return json_pack("{s:o}", "error", json_text(error ? error->message : ""));

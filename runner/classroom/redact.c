@@ -93,6 +93,7 @@ static void copy_cases(Report *copy, const Report *report, const Lesson *lesson)
             own->actual = g_strdup(result->actual);
             own->printed = g_strdup(result->printed);
             own->first_difference = result->first_difference;
+            own->is_telling = result->is_telling;
         } else {
             own->reason = g_strjoin(" ", "This case fails, and has not been released.",
                                     may_be_final(test) ? NULL : test->message, NULL);

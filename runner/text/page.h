@@ -27,6 +27,7 @@ typedef struct {
     bool is_open;   // The last line can be added to.
     unsigned space; // The cell after the last line's last chance to wrap, or zero.
     int focus;      // A line that should be in sight, or -1.
+    bool is_spoken; // Maps are put into words.
     GArray *citations;
 } Page;
 

@@ -3,6 +3,7 @@
 #include "checker/compile/build.h"
 #include "checker/course/attempt.h"
 #include "runner/text/code.h"
+#include "runner/text/map.h"
 #include "runner/text/steps.h"
 
 enum { SHOWN_LINES = 6, TRYOUT_LINES = 40, SHOWN_ERROR_LINES = 12, MAX_SHOWN_COLUMNS = 300 };
@@ -102,7 +103,7 @@ void result_write_finding(Page *page, const Finding *finding, CheckedFile file, 
     if (quotes_source) {
         page_words(page, ROLE_FAINT, " ");
         page_format(page, ROLE_FAINT, "[%s]", finding_kind_name(finding->kind));
-        g_autofree char *seen = finding->case_name && finding->line
+        g_autofree char *seen = finding->case_name && (finding->line || finding->evidence)
                                     ? g_strdup_printf(" (in the case \"%s\")", finding->case_name)
                                     : NULL;
         page_words(page, ROLE_FAINT, seen);
@@ -116,6 +117,8 @@ void result_write_finding(Page *page, const Finding *finding, CheckedFile file, 
         page->margin += 2;
         page_prose(page, ROLE_PLAIN, related->note);
     }
+    page_start(page, margin + 2);
+    map_write(page, quotes_source ? finding->evidence : NULL);
     page_start(page, margin);
 }
 
@@ -209,20 +212,24 @@ void result_write_text(Page *page, const char *title, const char *text, unsigned
     write_text(page, title, text, limit, (Difference){0});
 }
 
-static bool is_told_above(const Report *report, const char *reason)
+// What a case's reason adds to the findings above, such as the instructor's own words.
+static const char *find_untold(const Report *report, const char *reason)
 {
-    for (unsigned i = 0; i < report->findings->len; i++)
-        if (g_strcmp0(((const Finding *)report->findings->pdata[i])->message, reason) == 0)
-            return true;
-    return false;
+    for (unsigned i = 0; reason && i < report->findings->len; i++) {
+        const char *message = ((const Finding *)report->findings->pdata[i])->message;
+        if (g_str_has_prefix(reason, message))
+            return reason + strlen(message) + strspn(reason + strlen(message), " ");
+    }
+    return reason;
 }
 
-// The first case that fails is shown in full, and the others by name.
+// One case is shown in full, the telling one or else the first that fails, and the others by name.
 void result_write_cases(Page *page, const Report *report)
 {
     if (!report->has_run || !report->cases || report->verdict == VERDICT_ERROR)
         return;
-    const CaseResult *shown = report->is_tryout ? report->cases->pdata[0] : NULL;
+    const CaseResult *shown =
+        report->is_tryout ? report->cases->pdata[0] : report_telling_case(report);
     unsigned limit = report->is_tryout ? TRYOUT_LINES : SHOWN_LINES;
     page_paragraph(page, 0);
     for (unsigned i = 0; i < report->cases->len && !report->is_tryout; i++) {
@@ -235,11 +242,12 @@ void result_write_cases(Page *page, const Report *report)
         page_words(page, ROLE_PLAIN,
                    i + 1 < report->cases->len && page->column + 3 < page->width ? "   " : "\n");
     }
-    if (shown && (shown->input || !is_told_above(report, shown->reason))) {
+    const char *untold = shown ? find_untold(report, shown->reason) : NULL;
+    if (shown && (shown->input || !untold || *untold)) {
         page_paragraph(page, 0);
         page_put(page, ROLE_STRONG, shown->name);
         page_start(page, 2);
-        page_prose(page, ROLE_PLAIN, is_told_above(report, shown->reason) ? NULL : shown->reason);
+        page_prose(page, ROLE_PLAIN, untold);
         page_start(page, 2);
     }
     if (shown && shown->input && shown->expected && shown->actual) {

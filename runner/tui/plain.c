@@ -23,6 +23,7 @@ typedef struct {
 static void print_view(Plain *plain, const View *view)
 {
     g_autoptr(Page) page = page_new_for(stdout);
+    page->is_spoken = true;
     view_state_refresh(&plain->view_state);
     plain->view = view;
     plain->view_state.selected = plain->view_state.tutor->current;

@@ -152,7 +152,7 @@ static void on_checked(Report *report, const char *remark, void *data)
         report_free(report);
         return;
     }
-    if (report->is_provisional)
+    if (report->is_provisional || report->awaits_detail)
         tutor->confirmation = start_job(tutor, tutor->current, JOB_CHECK, on_confirmed);
     g_clear_pointer(&tutor->attempt, g_ptr_array_unref);
     tutor->attempt = g_steal_pointer(&tutor->checking);

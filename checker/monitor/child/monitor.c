@@ -1,5 +1,6 @@
 #include "checker/monitor/child/monitor.h"
 
+#include "checker/diagnose/downloads.h"
 #include "checker/diagnose/inspection.h"
 #include "checker/monitor/cards.h"
 #include "checker/monitor/child/listener.h"
@@ -40,6 +41,18 @@ static double count_seconds(const RunSetup *setup, uint64_t steps)
     return MAX((double)steps / STEPS_PER_SECOND, (double)used.tv_sec + (double)used.tv_nsec / 1e9);
 }
 
+// It may be NULL. What it records goes into `seen`.
+static Stepper *choose_stepper(const RunSetup *setup, Diagnosis *diagnosis, Host *host,
+                               Simulator *simulator, json_t **seen)
+{
+    if (setup->inspect == INSPECT_DOWNLOADS)
+        return downloads_new(diagnosis, simulator, setup->substitutes, *seen = json_object());
+    *seen = json_array();
+    return setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS
+               ? inspection_new(diagnosis, host, simulator, setup->inspect, setup->focus, *seen)
+               : NULL;
+}
+
 // In a case batch, this follows one case, and says where that ended if another may follow.
 static json_t *follow_run(const RunSetup *setup)
 {
@@ -71,14 +84,11 @@ static json_t *follow_run(const RunSetup *setup)
     trace->settings.is_provided_data = &authors;
     GPtrArray *notices = findings_new();
     listener_attach(&host, diagnosis, notices);
-    json_t *steps = json_array();
-    bool wants_steps = setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS;
+    json_t *seen = NULL;
+    Stepper *stepper = choose_stepper(setup, diagnosis, &host, simulator, &seen);
     GHashTable *counters =
         simulator && setup->inspect == INSPECT_COUNTS ? simulator_start_counts(simulator) : NULL;
-    device_serve(trace, &host, setup->build, simulator,
-                 wants_steps ? inspection_new(diagnosis, &host, simulator, setup->inspect,
-                                              setup->focus, steps)
-                             : NULL);
+    device_serve(trace, &host, setup->build, simulator, stepper);
     const CaseEnd *end = &trace->case_end;
     bool goes_on = setup->case_batch_length > 0 && end->goes_on;
     if (!goes_on)
@@ -94,7 +104,7 @@ static json_t *follow_run(const RunSetup *setup)
     summary_add_facts(run, diagnosis, trace);
     json_object_set_new(run, "halted", json_boolean(!host.is_gone));
     json_object_set_new(run, "inspection",
-                        counters ? tallies_describe_counts(diagnosis, counters) : steps);
+                        counters ? tallies_describe_counts(diagnosis, counters) : seen);
     if (goes_on)
         json_object_set_new(run, "end",
                             json_pack("{s:i, s:I, s:I}", "exit", end->exit, "output",

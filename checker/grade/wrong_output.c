@@ -1,0 +1,84 @@
+// Looks into a wrong output that nothing else explains, once the verdict is in.
+#include "checker/grade/copied_back.h"
+#include "checker/grade/grading.h"
+#include "checker/grade/shown.h"
+
+static uint64_t measure_case(const Case *test)
+{
+    uint64_t size = g_bytes_get_size(test->input);
+    for (unsigned i = 0; i < test->files->len; i++)
+        size += g_bytes_get_size(((const NamedText *)test->files->pdata[i])->text);
+    for (char **argument = test->arguments; *argument; argument++)
+        size += strlen(*argument);
+    return size;
+}
+
+// The smallest that may be shown. A class's feedback withholds a generated case, so that comes
+// last.
+static int choose_case(const Grading *grading, Detail detail)
+{
+    const Lesson *lesson = grading->lesson;
+    int chosen = -1;
+    uint64_t least = UINT64_MAX;
+    for (unsigned i = 0; i < lesson->cases->len; i++) {
+        const Case *test = lesson->cases->pdata[i];
+        uint64_t size =
+            measure_case(test) + (detail == DETAIL_FEEDBACK && test->is_generated ? UINT32_MAX : 0);
+        if (((const CaseResult *)grading->report->cases->pdata[i])->input &&
+            shown_is_allowed(lesson, test) && size < least) {
+            chosen = (int)i;
+            least = size;
+        }
+    }
+    return chosen;
+}
+
+static bool find_blame(const Grading *grading, unsigned index, Build *solution, Blame *blame,
+                       GError **error)
+{
+    const Lesson *lesson = grading->lesson;
+    if (lesson->signature)
+        return true;
+    g_autoptr(GPtrArray) answers = answers_collect(grading->machine, lesson, solution, error);
+    return answers &&
+           copied_back_blame(lesson, lesson->cases->pdata[index], &grading->setups[index],
+                             solution && solution->is_built ? solution : NULL,
+                             answers->pdata[index], blame, error);
+}
+
+static const Check *find_output_check(const Lesson *lesson)
+{
+    for (unsigned i = 0; i < lesson->checks->len; i++)
+        if (g_array_index(lesson->checks, Check, i).type == CHECK_OUTPUT)
+            return &g_array_index(lesson->checks, Check, i);
+    return NULL;
+}
+
+bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error)
+{
+    Report *report = grading->report;
+    int chosen = report->verdict == VERDICT_FAIL && !findings_have_error(report->findings)
+                     ? choose_case(grading, detail)
+                     : -1;
+    report->awaits_detail = chosen >= 0 && detail == DETAIL_EARLY;
+    if (chosen < 0 || report->awaits_detail)
+        return true;
+    unsigned index = (unsigned)chosen;
+    CaseResult *result = report->cases->pdata[index];
+    Blame blame = {0};
+    // The verdict stands, whatever becomes of these further runs.
+    if (!find_blame(grading, index, solution, &blame, NULL))
+        return processes_may_go_on(error);
+    if (blame.finding) {
+        g_clear_pointer(&result->reason, g_free);
+        grading_add_finding(grading, index, find_output_check(grading->lesson), blame.finding);
+    } else if (blame.is_host_at_fault) {
+        g_autofree char *reason = result->reason;
+        result->reason = g_strconcat(reason,
+                                     " All that comes back from the device is right, so the "
+                                     "mistake is in what the host does with it.",
+                                     NULL);
+    }
+    result->is_telling = blame.finding || blame.is_host_at_fault;
+    return true;
+}
