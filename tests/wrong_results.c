@@ -221,7 +221,7 @@ static void test_shown(void)
         must(text_of("%s pack.zip --case larger", check)),
         "  2 ?????      0  0  0  0  0     11 12 13 14 15\n  . right   ? never written\n");
     must("mkdir -p in/ann && cp sum.cu in/ann && cufix grade in --course course --disposable");
-    const char *feedback = must("cat $(find results -path '*feedback*' -type f)");
+    const char *feedback = must("cat in-grades/students/ann/feedback.txt");
     assert_contains(feedback, "`*d_count` is 7 and should be 8.");
     assert_lacks(feedback, "secret");
 }
