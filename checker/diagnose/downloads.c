@@ -15,6 +15,7 @@ typedef struct {
     const GPtrArray *substitutes;
     json_t *record;
     GHashTable *origins;
+    GHashTable *unsure; // The allocations that kernels may have written more of than that says.
     GHashTable *shared; // The JSON of each allocation that the host shares, once it is recorded.
     uint64_t bytes;
 } Recorder;
@@ -78,15 +79,33 @@ static const char *name_rows(Recorder *recorder, CallSite *site, Rows rows, cons
     return array->rank == 0 && !rows.allocation->name ? say("*%s", text) : text;
 }
 
-// Of memory that it shares, the host may have written any byte since, so only coverage can tell.
-static uint8_t find_origin(const Origins *origins, Region element, Peeked peeked)
+// The simulator's own mark of what is computed is gone from memory that the host shares, and from
+// what only repeats an input. But it covers what libraries write.
+static uint8_t find_origin(const Recorder *recorder, const Origins *origins, Region element,
+                           Peeked peeked)
 {
     uint8_t origin = origins_at(origins, element.offset);
     if (peeked != PEEK_DONE && !origin)
         return ORIGIN_IS_UNSET;
-    if (allocation_is_host_visible(element.allocation))
-        return origins ? origin : ORIGIN_IS_COMPUTED;
-    return region_is_computed(element) ? origin | ORIGIN_IS_COMPUTED : 0;
+    bool is_computed =
+        region_is_computed(element) || g_hash_table_contains(recorder->unsure, element.allocation);
+    return origin | (is_computed ? ORIGIN_IS_COMPUTED : 0);
+}
+
+static void lose_track(Recorder *recorder, Allocation *allocation)
+{
+    g_hash_table_remove(recorder->origins, allocation);
+    g_hash_table_add(recorder->unsure, allocation);
+}
+
+static void note_overwrite(Recorder *recorder, const Copy *copy)
+{
+    Allocation *to = copy->to.allocation;
+    bool brings_results = !copy->is_fill && copy->from.allocation && copy->from.allocation->stored;
+    if (to->stored)
+        lose_track(recorder, to);
+    if (!brings_results && copy->width * copy->height * copy->depth >= to->size)
+        g_hash_table_remove(recorder->unsure, to);
 }
 
 static void read_elements(Recorder *recorder, Allocation *allocation, Download *download)
@@ -100,7 +119,7 @@ static void read_elements(Recorder *recorder, Allocation *allocation, Download *
     for (uint64_t i = 0; i < length; i++) {
         Region element = {allocation, array_offset(array, i), size};
         flags[i] =
-            find_origin(origins, element,
+            find_origin(recorder, origins, element,
                         peek_bytes(&(Peek){.trace = recorder->diagnosis->trace},
                                    allocation->base + element.offset, bytes + i * size, size));
     }
@@ -168,7 +187,8 @@ static void before_copy(Stepper *stepper, CallSite *site, const Copy *copy)
     Recorder *recorder = (Recorder *)stepper;
     const Side *from = &copy->from;
     Allocation *to = copy->to.allocation;
-    g_hash_table_remove(recorder->origins, to);
+    if (to)
+        note_overwrite(recorder, copy);
     if (copy->is_fill || side_is_on_host(from) || (to && !allocation_is_host_visible(to)))
         return;
     if (copy->depth > 1 && from->slice != copy->height * from->pitch)
@@ -210,18 +230,25 @@ static bool after(Stepper *stepper, CallSite *site, Launch *launch, Status statu
     Recorder *recorder = (Recorder *)stepper;
     const Trace *trace = recorder->diagnosis->trace;
     const GPtrArray *coverage = simulator_coverage(recorder->simulator);
-    for (unsigned i = 0; coverage && i < coverage->len; i++)
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; coverage && i < coverage->len; i++) {
         origins_note(recorder->origins, coverage->pdata[i],
                      launch && !launch->kernel->has_children ? launch : NULL);
+        g_hash_table_add(covered, ((Coverage *)coverage->pdata[i])->allocation);
+    }
     if (launch && launch->kernel->uses_printf)
         miss_something(recorder);
     // These may write to memory that the host shares, or call the host, with no launch to show it.
     if (!site && trace_has_called(trace, CALL_LIBRARY | CALL_INSTANTIATES | CALL_HOST_FUNCTION))
         miss_something(recorder);
-    for (unsigned i = 0; launch && i < trace->memory.by_address->len; i++) {
+    bool has_graphs = trace_has_called(trace, CALL_INSTANTIATES);
+    for (unsigned i = 0; (launch || has_graphs) && i < trace->memory.by_address->len; i++) {
         Allocation *allocation = trace->memory.by_address->pdata[i];
-        if (allocation_is_host_visible(allocation) && allocation->storage && allocation->writer &&
-            allocation->writer->site == site)
+        bool is_written = allocation->writer && allocation->writer->site == site;
+        if ((is_written || (has_graphs && allocation->stored)) &&
+            !g_hash_table_contains(covered, allocation))
+            lose_track(recorder, allocation);
+        if (is_written && allocation_is_host_visible(allocation) && allocation->storage)
             record_shared(recorder, site, allocation);
     }
     return true;
@@ -237,6 +264,7 @@ Stepper *downloads_new(Diagnosis *diagnosis, Simulator *simulator, const GPtrArr
                          .substitutes = substitutes,
                          .record = record,
                          .origins = origins_new(),
+                         .unsure = g_hash_table_new(NULL, NULL),
                          .shared = g_hash_table_new(NULL, NULL)};
     return g_memdup2(&recorder, sizeof recorder);
 }

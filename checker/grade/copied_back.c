@@ -121,8 +121,9 @@ typedef struct {
     const Lesson *lesson;
     RunSetup setup;
     GBytes *right;
-    const GPtrArray *models; // Download
-    GPtrArray *substitutes;  // Those with which the output is right.
+    const GPtrArray *models; // These two are of Download.
+    const GPtrArray *own;
+    GPtrArray *substitutes; // Those with which the output is right.
 } Inquiry;
 
 static bool is_right(const Inquiry *inquiry, const Outcome *outcome)
@@ -247,6 +248,19 @@ static double choose_tolerance(const Lesson *lesson, ElementType type)
     return element_is_real(type) ? MAX(lesson->comparison.tolerance, least) : 0;
 }
 
+// If the line that fetched a buffer fetches more than once, says which time this was.
+static void note_turn(Finding *finding, const GPtrArray *downloads, const Download *blamed)
+{
+    int turn = 0;
+    int count = 0;
+    for (unsigned i = 0; i < downloads->len; i++) {
+        count += ((const Download *)downloads->pdata[i])->line == blamed->line;
+        turn = downloads->pdata[i] == blamed ? count : turn;
+    }
+    if (count > 1 && blamed->is_copied)
+        json_object_set_new(finding->evidence, "copy", json_pack("[i, i]", turn, count));
+}
+
 static bool find_culprit(Inquiry *inquiry, const GArray *pairings, Mismatch mismatch, Blame *blame,
                          GError **error)
 {
@@ -273,6 +287,8 @@ static bool find_culprit(Inquiry *inquiry, const GArray *pairings, Mismatch mism
         mismatch.mask = mask;
         mismatch.download = pairing->own;
         blame->finding = wrong_result_find(&mismatch, error);
+        if (blame->finding)
+            note_turn(blame->finding, inquiry->own, pairing->own);
         return blame->finding != NULL;
     }
     return true;
@@ -301,13 +317,14 @@ bool copied_back_blame(const Lesson *lesson, const Case *test, const RunSetup *s
     g_autoptr(GPtrArray) models = downloads_of(record);
     if (models->len == 0)
         return record != NULL;
-    Inquiry inquiry = {lesson, *setup, right, models, NULL};
+    Inquiry inquiry = {.lesson = lesson, .setup = *setup, .right = right, .models = models};
     inquiry.setup.inspect = INSPECT_DOWNLOADS;
     g_autoptr(Outcome) outcome = run_one(&inquiry.setup, error);
     // The mistake may show only on a GPU, or only if work runs as late as it may.
     if (!outcome || outcome->refusal || outcome_met_limit(outcome) || is_right(&inquiry, outcome))
         return outcome != NULL;
     g_autoptr(GPtrArray) own = downloads_of(outcome->inspection);
+    inquiry.own = own;
     g_autoptr(GArray) pairings = pair_up(own, models);
     blame->is_host_at_fault = json_is_true(json_object_get(record, "whole")) &&
                               json_is_true(json_object_get(outcome->inspection, "whole")) &&

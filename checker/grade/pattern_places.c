@@ -39,10 +39,10 @@ static char *say_middle(Line line, uint64_t first, uint64_t count)
 {
     uint64_t after = line.length - first - count;
     g_autofree char *ends = say_both_ends(first, after, line.noun);
-    return count == 1 ? g_strdup_printf("%s " NUMBER, line.noun, first)
-           : first == after
-               ? g_strdup_printf("all but %s", ends)
-               : g_strdup_printf("%ss " NUMBER " to " NUMBER, line.noun, first, first + count - 1);
+    return count == 1       ? g_strdup_printf("%s " NUMBER, line.noun, first)
+           : first == after ? g_strdup_printf("all but %s", ends)
+                            : g_strdup_printf("%ss " NUMBER " %s " NUMBER, line.noun, first,
+                                              count == 2 ? "and" : "to", first + count - 1);
 }
 
 // For at most three runs. Within a period, positions are best counted from its ends.

@@ -228,14 +228,19 @@ static char *join_axes(const Map *map, size_t (*size)(const Map *, size_t), cons
 
 static void write_heading(Page *page, const Map *map)
 {
+    const json_t *copy = json_object_get(map->evidence, "copy");
     g_autofree char *shape = join_axes(map, length_of, page->is_spoken ? " by " : " x ");
-    g_autofree char *text =
-        g_strdup_printf("`%s`, %s of %s", json_text_member(map->evidence, "array"), shape,
-                        json_text_member(map->evidence, "type"));
-    page_prose(page, ROLE_FAINT, text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "`%s`, %s%s%s", json_text_member(map->evidence, "array"), shape,
+                    *shape ? " of " : "", json_text_member(map->evidence, "type"));
     if (json_int_member(map->evidence, "copied_at"))
-        page_format(page, ROLE_FAINT, ", as line %d copies it back",
-                    json_int_member(map->evidence, "copied_at"));
+        g_string_append_printf(text, ", as line %d copies it back",
+                               json_int_member(map->evidence, "copied_at"));
+    if (copy)
+        g_string_append_printf(text, " (copy %d of %d)",
+                               (int)json_integer_value(json_array_get(copy, 0)),
+                               (int)json_integer_value(json_array_get(copy, 1)));
+    page_prose(page, ROLE_FAINT, text->str);
 }
 
 // The parts of a key do not break.
@@ -283,14 +288,15 @@ void map_write(Page *page, const json_t *evidence)
     const json_t *drawing = json_object_get(evidence, "map");
     Map map = {evidence, drawing, json_object_get(drawing, "planes"),
                json_array_size(json_object_get(evidence, "shape"))};
-    if (!map.planes || json_word_member(evidence, "elements") < 2)
+    bool is_single = json_word_member(evidence, "elements") < 2;
+    if (!map.planes || (is_single && !json_object_get(evidence, "copy")))
         return;
     int margin = page->margin;
     page_paragraph(page, margin);
     write_heading(page, &map);
-    if (page->is_spoken) {
+    if (!is_single && page->is_spoken) {
         tell(page, &map);
-    } else {
+    } else if (!is_single) {
         page_start(page, margin);
         write_panels(page, &map);
         write_key(page, &map);

@@ -1,6 +1,6 @@
 // Only a hidden case shows this.
-// status: 1
-// says: "deepest at the far bank", "points": 1, "verdict": "fail", "reason": "Line 1 of the output has `90 cm` where `410 cm` should be."
+// anywhere: wrong-result
+// says: "deepest at the far bank", "points": 1, "verdict": "fail", "reason": "`d[0]` is 90 and should be 410.
 #include <stdio.h>
 
 __global__ void deepen(const int *depths, int *deepest) { atomicMax(deepest, depths[blockIdx.x]); }

@@ -1,5 +1,6 @@
 // Stores each pixel at the index it came from.
-// status: 1
+// anywhere: wrong-result
+// says: All 8 elements of `d_turned` are wrong: they hold the right values in another order.
 #include <stdio.h>
 #include <stdlib.h>
 
