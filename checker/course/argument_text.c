@@ -168,7 +168,12 @@ GBytes *answer_from_text(const Signature *signature, const GPtrArray *arguments,
 // A row on each line.
 static void write_array(GString *text, const NamedArray *array, size_t limit)
 {
-    for (uint64_t i = 0; i < array_length(array) && text->len <= limit; i++) {
+    for (uint64_t i = 0; i < array_length(array); i++) {
+        if (text->len > limit) {
+            g_string_append_printf(text, "[%" G_GUINT64_FORMAT " more of %s]\n",
+                                   array_length(array) - i, array->name);
+            return;
+        }
         g_autofree char *number = array_format(array, i);
         g_string_append(text, number);
         g_string_append_c(text,

@@ -157,7 +157,10 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
 {
     g_autoptr(Lesson) lesson = g_new(Lesson, 1);
     g_autofree char *folder = g_path_get_dirname(exercise->lesson_path);
-    *lesson = (Lesson){.course = course, .exercise = exercise, .references = json_object()};
+    *lesson = (Lesson){.course = course,
+                       .exercise = exercise,
+                       .references = json_object(),
+                       .small_cases = g_ptr_array_new_with_free_func(case_free)};
     Reader *reader = reader_open(exercise->lesson_path);
     Node *root = reader_root(reader);
     reader_expect_format(reader, root, LESSON_FORMAT);
@@ -255,6 +258,7 @@ bool lesson_measures(const Lesson *lesson, const Check *budget, unsigned index)
 void lesson_free(Lesson *lesson)
 {
     json_decref(lesson->references);
+    g_ptr_array_unref(lesson->small_cases);
     g_free(lesson->title);
     g_free(lesson->text);
     g_strfreev(lesson->hints);

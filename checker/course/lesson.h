@@ -41,6 +41,7 @@ typedef struct {
     // Once the solution's answers have been recorded in the cases.
     bool is_recorded;
     bool expects_simulator; // That is where they come from.
+    GPtrArray *small_cases; // Case, with their answers. See small_cases.h.
     json_t *references;     // What else checks need to know of the solution, by case and by kind.
 
     int starts_with;         // The broken program's reason.

@@ -71,14 +71,21 @@ static Case *case_from_json(const json_t *object, bool may_be_final)
     return g_memdup2(&test, sizeof test);
 }
 
+static json_t *cases_to_json(const GPtrArray *cases)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < cases->len; i++)
+        json_array_append_new(array, case_to_json(cases->pdata[i]));
+    return array;
+}
+
 GBytes *recording_write(const Lesson *lesson)
 {
-    json_t *cases = json_array();
-    for (unsigned i = 0; i < lesson->cases->len; i++)
-        json_array_append_new(cases, case_to_json(lesson->cases->pdata[i]));
-    g_autoptr(json_t) object = json_pack("{s:i, s:s, s:O*, s:o}", "format", RECORDING_FORMAT,
-                                         "backend", lesson->expects_simulator ? "sim" : "gpu",
-                                         "references", lesson->references, "cases", cases);
+    g_autoptr(json_t) object =
+        json_pack("{s:i, s:s, s:O*, s:o, s:o*}", "format", RECORDING_FORMAT, "backend",
+                  lesson->expects_simulator ? "sim" : "gpu", "references", lesson->references,
+                  "cases", cases_to_json(lesson->cases), "small_cases",
+                  lesson->small_cases->len ? cases_to_json(lesson->small_cases) : NULL);
     return json_to_bytes(object);
 }
 
@@ -96,11 +103,21 @@ static void read_first_counts(Lesson *lesson, json_t *counts)
     }
 }
 
-static bool declare(Case *test, const Signature *signature)
+static bool read_cases(const Lesson *lesson, const json_t *array, GPtrArray *cases,
+                       const char *path, GError **error)
 {
-    test->signature = signature;
-    size_t size = case_answer_size(test);
-    return size > 0 && size == g_bytes_get_size(test->expected);
+    g_ptr_array_set_size(cases, 0);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        Case *test = case_from_json(json_array_get(array, i),
+                                    i > 0 && lesson->course->edition == EDITION_FINAL);
+        g_ptr_array_add(cases, test);
+        test->signature = lesson->signature;
+        size_t size = case_answer_size(test);
+        if (test->signature && (size == 0 || size != g_bytes_get_size(test->expected)))
+            return fail(error, "%s is damaged: its case `%s` does not suit the lesson's function",
+                        path, test->name);
+    }
+    return true;
 }
 
 bool recording_read(Lesson *lesson, const char *path, GError **error)
@@ -109,15 +126,10 @@ bool recording_read(Lesson *lesson, const char *path, GError **error)
     const json_t *cases = json_object_get(object, "cases");
     if (!object || json_array_size(cases) == 0)
         return object && fail(error, "%s is damaged: it has no cases", path);
-    g_ptr_array_set_size(lesson->cases, 0);
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        g_ptr_array_add(lesson->cases,
-                        case_from_json(json_array_get(cases, i),
-                                       i > 0 && lesson->course->edition == EDITION_FINAL));
-    for (unsigned i = 0; lesson->signature && i < lesson->cases->len; i++)
-        if (!declare(lesson->cases->pdata[i], lesson->signature))
-            return fail(error, "%s is damaged: its case `%s` does not suit the lesson's function",
-                        path, ((const Case *)lesson->cases->pdata[i])->name);
+    if (!read_cases(lesson, cases, lesson->cases, path, error) ||
+        (lesson->signature && !read_cases(lesson, json_object_get(object, "small_cases"),
+                                          lesson->small_cases, path, error)))
+        return false;
     lesson->expects_simulator = g_str_equal(json_text_member(object, "backend"), "sim");
     lesson->is_recorded = true;
     json_object_update(lesson->references, json_object_get(object, "references"));

@@ -5,6 +5,7 @@
 #include "checker/grade/copied_back.h"
 #include "checker/grade/gpu_runs.h"
 #include "checker/grade/grading.h"
+#include "checker/grade/shrink.h"
 
 enum {
     LESSON_SECONDS = 2,
@@ -132,6 +133,16 @@ static char *find_fault(const Lesson *lesson, const Case *test, const Outcome *o
     return NULL;
 }
 
+GBytes *answers_accept(const Lesson *lesson, const Build *solution, const Case *test,
+                       const Outcome *outcome)
+{
+    g_autofree char *fault = find_fault(lesson, test, outcome);
+    g_autoptr(CacheKey) key = fault ? NULL : answers_key("answer", solution, test);
+    if (key)
+        cache_write(key, outcome->output);
+    return fault ? NULL : g_bytes_ref(outcome->output);
+}
+
 static bool run_solution(Machine *machine, const Lesson *lesson, const Build *solution,
                          GPtrArray *answers, GError **error)
 {
@@ -202,6 +213,7 @@ bool grade_record(Machine *machine, Lesson *lesson, GError **error)
                                        ? answers_collect(machine, lesson, solution, error)
                                        : NULL;
     if (!answers || (solution && !budgets_record(lesson, solution, error)) ||
+        (solution && !shrink_record(lesson, solution, error)) ||
         (solution && lesson_needs_device(lesson) && !reference_record(lesson, solution, error)) ||
         (solution && solution->is_built && !lesson->signature &&
          !copied_back_record(lesson, solution, error)))

@@ -16,7 +16,19 @@ static bool says(const Outcome *outcome, const char *text)
     return is_so;
 }
 
-static const char *find_fault(const Outcome *outcome, const Outcome *plain)
+// A function cannot free what its harness has allocated.
+static bool has_error(const Lesson *lesson, const Outcome *outcome, bool is_leak)
+{
+    for (unsigned i = 0; i < outcome->findings->len; i++) {
+        const Finding *finding = outcome->findings->pdata[i];
+        bool is_harness = lesson->harness && g_strcmp0(finding->file, lesson->provided[0]) == 0;
+        if (finding->kind == FINDING_LEAK ? is_leak && !is_harness : !is_leak && finding->is_error)
+            return true;
+    }
+    return false;
+}
+
+static const char *find_fault(const Lesson *lesson, const Outcome *outcome, const Outcome *plain)
 {
     // What it prints in the ordinary way, up to the failure, is no report.
     size_t size = g_bytes_get_size(outcome->output);
@@ -26,13 +38,13 @@ static const char *find_fault(const Outcome *outcome, const Outcome *plain)
                                           g_bytes_get_data(plain->output, NULL), size) == 0);
     bool denies_it = says(outcome, "no error") && !says(plain, "no error") &&
                      !says(outcome, "out of memory") && !says(outcome, "too many resources");
-    return outcome->signal                          ? "crashes"
-           : outcome->exit == 0                     ? "still exits with status 0"
-           : is_silent                              ? "exits without saying why"
-           : denies_it                              ? "gives \"no error\" as the reason"
-           : outcome_has(outcome, FINDING_LEAK)     ? "exits without freeing its memory"
-           : findings_have_error(outcome->findings) ? "goes on to make a mistake"
-                                                    : NULL;
+    return outcome->signal                     ? "crashes"
+           : outcome->exit == 0                ? "still exits with status 0"
+           : is_silent                         ? "exits without saying why"
+           : denies_it                         ? "gives \"no error\" as the reason"
+           : has_error(lesson, outcome, true)  ? "exits without freeing its memory"
+           : has_error(lesson, outcome, false) ? "goes on to make a mistake"
+                                               : NULL;
 }
 
 static Finding *blame(const Outcome *outcome, Injection injection, const char *fault)
@@ -71,7 +83,7 @@ bool judge_inject_failure(Grading *grading, const Check *check, GError **error)
     const char *fault = NULL;
     for (unsigned i = 0; outcomes && i < count && !fault; i++) {
         const Outcome *outcome = outcomes->pdata[i];
-        fault = outcome && outcome->injected ? find_fault(outcome, plain) : NULL;
+        fault = outcome && outcome->injected ? find_fault(grading->lesson, outcome, plain) : NULL;
         if (fault)
             grading_add_finding(grading, 0, check, blame(outcome, setups[i].injection, fault));
     }

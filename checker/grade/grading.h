@@ -4,8 +4,6 @@
 #include "checker/grade/grade.h"
 #include "checker/grade/trial.h"
 
-enum { EXCERPT_BYTES = 4096 }; // Of each text in a CaseResult.
-
 typedef struct {
     Machine *machine;
     const Lesson *lesson;
@@ -44,6 +42,10 @@ bool answers_start(Machine *machine, const Lesson *lesson, Build **solution, GEr
 // The right output of each case, on the back end that the machine then has.
 GPtrArray *answers_collect(Machine *machine, const Lesson *lesson, Build *solution, GError **error);
 RunSetup answers_setup(const Build *build, const Case *test);
+// The answer that the solution's run on the simulator gives, which the cache keeps. NULL if the run
+// went wrong.
+GBytes *answers_accept(const Lesson *lesson, const Build *solution, const Case *test,
+                       const Outcome *outcome);
 // Whether the case with that index gets RunSetup.uses_alternative_schedule.
 bool answers_use_alternative_schedule(unsigned index);
 
@@ -94,6 +96,14 @@ char *reference_digest(const Lesson *lesson, const Outcome *outcome); // NULL if
 // fails only if cufix is to stop.
 bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error);
 
+// wrong_arrays.c, its part for a lesson that declares its function.
+
+// Whether none of these errors accounts for a wrong answer.
+bool wrong_arrays_are_unexplained(const Lesson *lesson, const GPtrArray *findings);
+// Reports a case that it has shrunk from a failing one; or else gives that one's finding, if any.
+bool wrong_arrays_blame(Grading *grading, unsigned index, const Build *solution, GBytes *answer,
+                        Detail detail, Finding **finding, GError **error);
+
 // recall.c
 
 // Whether two runs of the program on one input may differ.
@@ -113,5 +123,8 @@ CHECK_TYPES(X)
 
 // The start of all that a case gives the program.
 char *judge_describe_input(const Case *test);
+char *judge_describe_prints(const Outcome *outcome); // Those that are not graded; or NULL.
+// Sets `input`, `expected` and `actual`.
+void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual);
 // Fails if the simulator could not run some case. `what` is what the lesson checks.
 bool judge_needs_simulator(const Grading *grading, const char *what, GError **error);

@@ -3,6 +3,9 @@
 #include "checker/grade/grading.h"
 #include "checker/trace/uses.h"
 
+// Numbers stop sooner, so that there is room to say how many more there are.
+enum { EXCERPT_BYTES = 4096, NUMBERS_BYTES = 3072 };
+
 static const Trial *trial_at(const Grading *grading, unsigned index)
 {
     return grading->trials->pdata[index];
@@ -15,7 +18,7 @@ static CaseResult *result_at(const Grading *grading, unsigned index)
 
 static char *excerpt_output(const Case *test, GBytes *output)
 {
-    g_autoptr(GBytes) text = case_output_text(test, output, EXCERPT_BYTES);
+    g_autoptr(GBytes) text = case_output_text(test, output, NUMBERS_BYTES);
     return report_excerpt(text, EXCERPT_BYTES);
 }
 
@@ -23,7 +26,7 @@ char *judge_describe_input(const Case *test)
 {
     GString *text = g_string_new(NULL);
     g_autofree char *arguments = g_strjoinv(" ", test->arguments);
-    g_autoptr(GBytes) given = case_input_text(test, EXCERPT_BYTES);
+    g_autoptr(GBytes) given = case_input_text(test, NUMBERS_BYTES);
     g_autofree char *input = report_excerpt(given, EXCERPT_BYTES);
     if (*arguments)
         g_string_append_printf(text, "(arguments: %s)\n", arguments);
@@ -34,6 +37,20 @@ char *judge_describe_input(const Case *test)
         g_string_append_printf(text, "(%s:)\n%s", file->name, content);
     }
     return g_string_free(text, FALSE);
+}
+
+void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual)
+{
+    result->input = judge_describe_input(test);
+    result->expected = excerpt_output(test, expected);
+    result->actual = excerpt_output(test, actual);
+}
+
+char *judge_describe_prints(const Outcome *outcome)
+{
+    return outcome && g_bytes_get_size(outcome->errors) > 0
+               ? report_excerpt(outcome->errors, EXCERPT_BYTES)
+               : NULL;
 }
 
 static bool is_right(const Grading *grading, unsigned index, const Outcome *outcome)
@@ -73,10 +90,8 @@ bool judge_output(Grading *grading, const Check *check, GError **error)
                                                 grading->answers->pdata[i], outcome->output);
         CaseResult *result = result_at(grading, i);
         if (difference.reason && !result->input) {
-            const Case *test = grading->lesson->cases->pdata[i];
-            result->input = judge_describe_input(test);
-            result->expected = excerpt_output(test, grading->answers->pdata[i]);
-            result->actual = excerpt_output(test, outcome->output);
+            judge_describe_outputs(result, grading->lesson->cases->pdata[i],
+                                   grading->answers->pdata[i], outcome->output);
             result->first_difference = difference.line;
             g_autofree char *reason =
                 g_strconcat(difference.reason,

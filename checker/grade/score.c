@@ -28,11 +28,8 @@ void grading_fail_case(Grading *grading, unsigned index, const Check *check, con
             index += other->points > 0;
     }
     CaseResult *result = grading->report->cases->pdata[index];
-    const Outcome *outcome = grading->trials && index < lesson->cases->len
-                                 ? trial_outcome(grading->trials->pdata[index])
-                                 : NULL;
-    if (outcome && !result->printed && g_bytes_get_size(outcome->errors) > 0)
-        result->printed = report_excerpt(outcome->errors, EXCERPT_BYTES);
+    if (grading->trials && index < lesson->cases->len && !result->printed)
+        result->printed = judge_describe_prints(trial_outcome(grading->trials->pdata[index]));
     result->verdict = VERDICT_FAIL;
     if (!result->reason)
         result->reason = g_strjoin(" ", reason, message, NULL);

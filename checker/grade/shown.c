@@ -1,6 +1,7 @@
 #include "checker/grade/shown.h"
 
 #include "checker/base/spelling.h"
+#include "checker/course/small_cases.h"
 #include "checker/grade/grading.h"
 
 // A pack has a final case only once that has been released.
@@ -28,6 +29,9 @@ Case *shown_open(const Lesson *lesson, const char *name, GError **error)
         if (g_str_equal(test->name, name) && g_strv_contains((const char *const *)names, name))
             return case_copy(test);
     }
+    g_autoptr(Case) small = small_case_open(lesson, name);
+    if (small && shown_is_allowed(lesson, small))
+        return g_steal_pointer(&small);
     g_autofree char *advice = spelling_advise(name, (const char *const *)names);
     fail(error, "`%s` has no case `%s` to show. %s", lesson->exercise->id, name, advice);
     return NULL;
@@ -62,7 +66,12 @@ void shown_choose(const Lesson *lesson, Report *report)
     g_free(report->shown_case);
     g_strfreev(report->showable_cases);
     report->shown_case = g_strdup(find_telling(lesson, report));
-    report->showable_cases = list_showable(lesson);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_auto(GStrv) own = list_showable(lesson);
+    if (report->shrunk)
+        g_strv_builder_add(names, report->shrunk->name);
+    g_strv_builder_addv(names, (const char **)own);
+    report->showable_cases = g_strv_builder_end(names);
 }
 
 RunSetup shown_setup(const Lesson *lesson, const Build *build, const Case *test)

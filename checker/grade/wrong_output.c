@@ -33,16 +33,17 @@ static int choose_case(const Grading *grading, Detail detail)
     return chosen;
 }
 
-static bool find_blame(const Grading *grading, unsigned index, Build *solution, Blame *blame,
-                       GError **error)
+static bool find_blame(Grading *grading, unsigned index, Build *solution, Detail detail,
+                       Blame *blame, GError **error)
 {
     const Lesson *lesson = grading->lesson;
-    if (lesson->signature)
-        return true;
     g_autoptr(GPtrArray) answers = answers_collect(grading->machine, lesson, solution, error);
+    solution = solution && solution->is_built ? solution : NULL;
+    if (answers && lesson->signature)
+        return wrong_arrays_blame(grading, index, solution, answers->pdata[index], detail,
+                                  &blame->finding, error);
     return answers &&
-           copied_back_blame(lesson, lesson->cases->pdata[index], &grading->setups[index],
-                             solution && solution->is_built ? solution : NULL,
+           copied_back_blame(lesson, lesson->cases->pdata[index], &grading->setups[index], solution,
                              answers->pdata[index], blame, error);
 }
 
@@ -57,9 +58,11 @@ static const Check *find_output_check(const Lesson *lesson)
 bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error)
 {
     Report *report = grading->report;
-    int chosen = report->verdict == VERDICT_FAIL && !findings_have_error(report->findings)
-                     ? choose_case(grading, detail)
-                     : -1;
+    bool is_unexplained = grading->lesson->signature
+                              ? wrong_arrays_are_unexplained(grading->lesson, report->findings)
+                              : !findings_have_error(report->findings);
+    int chosen =
+        report->verdict == VERDICT_FAIL && is_unexplained ? choose_case(grading, detail) : -1;
     report->awaits_detail = chosen >= 0 && detail == DETAIL_EARLY;
     if (chosen < 0 || report->awaits_detail)
         return true;
@@ -67,7 +70,7 @@ bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GErr
     CaseResult *result = report->cases->pdata[index];
     Blame blame = {0};
     // The verdict stands, whatever becomes of these further runs.
-    if (!find_blame(grading, index, solution, &blame, NULL))
+    if (!find_blame(grading, index, solution, detail, &blame, NULL))
         return processes_may_go_on(error);
     if (blame.finding) {
         g_clear_pointer(&result->reason, g_free);

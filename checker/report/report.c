@@ -34,6 +34,7 @@ void report_free(Report *report)
     g_free(report->backend_note);
     g_ptr_array_unref(report->findings);
     g_clear_pointer(&report->cases, g_ptr_array_unref);
+    g_clear_pointer(&report->shrunk, case_result_free);
     g_ptr_array_unref(report->unjudged);
     json_decref(report->sampled);
     g_free(report->shown_case);
@@ -150,7 +151,7 @@ const CaseResult *report_telling_case(const Report *report)
     for (unsigned i = 0; report->cases && i < report->cases->len; i++)
         if (((const CaseResult *)report->cases->pdata[i])->is_telling)
             return report->cases->pdata[i];
-    return NULL;
+    return report->shrunk;
 }
 
 unsigned report_count_passed(const Report *report)
@@ -194,21 +195,22 @@ const char *verdict_name(Verdict verdict)
     return verdict_names[verdict];
 }
 
+static json_t *case_to_json(const CaseResult *result)
+{
+    return json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*, s:o*}", "name",
+                     result->name, "points", json_points(result->points), "verdict",
+                     verdict_name(result->verdict), "reason", result->reason, "input",
+                     result->input, "expected", result->expected, "actual", result->actual,
+                     "printed", result->printed, "telling", result->is_telling ? json_true() : NULL,
+                     "first_difference",
+                     result->first_difference ? json_integer(result->first_difference) : NULL);
+}
+
 static json_t *cases_to_json(const GPtrArray *cases)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < cases->len; i++) {
-        const CaseResult *result = cases->pdata[i];
-        json_array_append_new(
-            array,
-            json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*, s:o*}", "name",
-                      result->name, "points", json_points(result->points), "verdict",
-                      verdict_name(result->verdict), "reason", result->reason, "input",
-                      result->input, "expected", result->expected, "actual", result->actual,
-                      "printed", result->printed, "telling",
-                      result->is_telling ? json_true() : NULL, "first_difference",
-                      result->first_difference ? json_integer(result->first_difference) : NULL));
-    }
+    for (unsigned i = 0; i < cases->len; i++)
+        json_array_append_new(array, case_to_json(cases->pdata[i]));
     return array;
 }
 
@@ -268,6 +270,8 @@ json_t *report_to_json(const Report *report)
                           report->counts, "inspected", report->is_inspected ? json_true() : NULL,
                           "provisional", report->is_provisional ? json_true() : NULL, "may_vary",
                           report->may_vary ? json_true() : NULL));
+    if (report->shrunk)
+        json_object_set_new(object, "shrunk", case_to_json(report->shrunk));
     if (report->shown_case)
         json_object_set_new(object, "shown", shown_to_json(report));
     if (report->awaits_detail)
@@ -284,6 +288,20 @@ static Verdict verdict_member(const json_t *object)
                      verdict_name(verdict)) != 0)
         verdict++;
     return verdict;
+}
+
+static CaseResult case_from_json(const json_t *item)
+{
+    return (CaseResult){g_strdup(json_text_member(item, "name")),
+                        verdict_member(item),
+                        json_number_value(json_object_get(item, "points")),
+                        json_dup_member(item, "reason"),
+                        json_dup_member(item, "input"),
+                        json_dup_member(item, "expected"),
+                        json_dup_member(item, "actual"),
+                        json_int_member(item, "first_difference"),
+                        json_dup_member(item, "printed"),
+                        json_is_true(json_object_get(item, "telling"))};
 }
 
 Report *report_from_json(const json_t *object)
@@ -312,20 +330,11 @@ Report *report_from_json(const json_t *object)
         .output = g_strdup(json_text_member(program, "stdout")),
         .errors = g_strdup(json_text_member(program, "stderr"))};
     const json_t *cases = json_object_get(object, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *item = json_array_get(cases, i);
-        *report_add_case(report, NULL, 0) =
-            (CaseResult){g_strdup(json_text_member(item, "name")),
-                         verdict_member(item),
-                         json_number_value(json_object_get(item, "points")),
-                         json_dup_member(item, "reason"),
-                         json_dup_member(item, "input"),
-                         json_dup_member(item, "expected"),
-                         json_dup_member(item, "actual"),
-                         json_int_member(item, "first_difference"),
-                         json_dup_member(item, "printed"),
-                         json_is_true(json_object_get(item, "telling"))};
-    }
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        *report_add_case(report, NULL, 0) = case_from_json(json_array_get(cases, i));
+    const json_t *shrunk = json_object_get(object, "shrunk");
+    if (shrunk)
+        *(report->shrunk = g_new(CaseResult, 1)) = case_from_json(shrunk);
     if (report->cases && json_object_get(object, "shown"))
         shown_from_json(report, json_object_get(object, "shown"));
     return report;

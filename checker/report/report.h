@@ -31,7 +31,8 @@ typedef struct {
     GPtrArray *findings;
     GPtrArray *cases; // CaseResult, for each case and then each check that has points. NULL unless
     // a lesson was graded.
-    double penalty; // The points that findings cost.
+    CaseResult *shrunk; // A smaller case than those, whose answer is wrong too. It may be NULL.
+    double penalty;     // The points that findings cost.
 
     // What there was no time for. docs/large.md describes them.
     json_t *sampled;     // NULL if nothing was left out.

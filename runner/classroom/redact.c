@@ -1,6 +1,8 @@
 // The copy is built up from nothing, so that whatever a report gains is secret until it is let in.
 #include "runner/classroom/redact.h"
 
+#include "checker/course/small_cases.h"
+
 #define WITHHELD "The details would give away a case that has not been released."
 
 static const Case *find_case(const Lesson *lesson, const char *name)
@@ -29,7 +31,7 @@ static bool may_be_final(const Case *test)
 static bool is_public(const Lesson *lesson, const char *name)
 {
     const Case *test = find_case(lesson, name);
-    return !may_be_final(test) && !test->is_generated;
+    return test ? !test->is_final && !test->is_generated : small_case_is_readable(name);
 }
 
 static char *name_for_student(const Report *report, const Lesson *lesson, const char *name)
@@ -70,6 +72,17 @@ static char *explain_check(const Report *copy, const CaseResult *result, bool ha
                            : g_strjoin(" ", WITHHELD, check->message, NULL);
 }
 
+static void copy_details(CaseResult *own, const CaseResult *result)
+{
+    own->reason = g_strdup(result->reason);
+    own->input = g_strdup(result->input);
+    own->expected = g_strdup(result->expected);
+    own->actual = g_strdup(result->actual);
+    own->printed = g_strdup(result->printed);
+    own->first_difference = result->first_difference;
+    own->is_telling = result->is_telling;
+}
+
 static void copy_cases(Report *copy, const Report *report, const Lesson *lesson)
 {
     bool has_failed_case = false;
@@ -87,13 +100,7 @@ static void copy_cases(Report *copy, const Report *report, const Lesson *lesson)
         if (check) {
             own->reason = explain_check(copy, result, has_failed_case, check);
         } else if (is_public(lesson, result->name)) {
-            own->reason = g_strdup(result->reason);
-            own->input = g_strdup(result->input);
-            own->expected = g_strdup(result->expected);
-            own->actual = g_strdup(result->actual);
-            own->printed = g_strdup(result->printed);
-            own->first_difference = result->first_difference;
-            own->is_telling = result->is_telling;
+            copy_details(own, result);
         } else {
             own->reason = g_strjoin(" ", "This case fails, and has not been released.",
                                     may_be_final(test) ? NULL : test->message, NULL);
@@ -123,5 +130,11 @@ Report *redact_report(const Report *report, const Lesson *lesson)
     copy->errors = g_strdup(report->errors);
     copy_findings(copy, report, lesson);
     copy_cases(copy, report, lesson);
+    if (report->shrunk && is_public(lesson, report->shrunk->name)) {
+        copy->shrunk = g_new(CaseResult, 1);
+        *copy->shrunk =
+            (CaseResult){.name = g_strdup(report->shrunk->name), .verdict = VERDICT_FAIL};
+        copy_details(copy->shrunk, report->shrunk);
+    }
     return copy;
 }

@@ -104,6 +104,8 @@ ANSWER(cudaHostRegister, OUT_OF_MEMORY)
 ANSWER(cudaIpcCloseMemHandle, OUT_OF_MEMORY) // The shim does not see this one.
 ANSWER(cudaMemPoolCreate, 0)
 ANSWER(cudaDeviceReset, 0)
+ANSWER(cudaGetLastError, 0)
+ANSWER(cudaDeviceSynchronize, 0)
 ANSWER(cudaStreamSynchronize, STREAM_STATUS)
 
 int cudaEventDestroy(const int *event)
