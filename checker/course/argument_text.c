@@ -1,5 +1,6 @@
 // Arguments and answers as people write them: numbers, with any blanks between them.
 #include "checker/course/arguments.h"
+#include "checker/report/report.h"
 
 enum { QUOTED_BYTES = 40 };
 
@@ -166,7 +167,7 @@ GBytes *answer_from_text(const Signature *signature, const GPtrArray *arguments,
 }
 
 // A row on each line.
-static void write_array(GString *text, const NamedArray *array, size_t limit)
+static void write_array(GString *text, const NamedArray *array, int width, size_t limit)
 {
     for (uint64_t i = 0; i < array_length(array); i++) {
         if (text->len > limit) {
@@ -175,7 +176,7 @@ static void write_array(GString *text, const NamedArray *array, size_t limit)
             return;
         }
         g_autofree char *number = array_format(array, i);
-        g_string_append(text, number);
+        g_string_append_printf(text, "%*s", width, number);
         g_string_append_c(text,
                           array->rank && (i + 1) % array->shape[array->rank - 1] == 0 ? '\n' : ' ');
     }
@@ -186,7 +187,7 @@ GBytes *arguments_to_text(const Signature *signature, const GPtrArray *arguments
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < signature->count; i++)
         if (signature->parameters[i].rank == 0 && !signature->parameters[i].is_text_length)
-            write_array(text, arguments->pdata[i], SIZE_MAX);
+            write_array(text, arguments->pdata[i], 0, SIZE_MAX);
     if (text->len > 0)
         text->str[text->len - 1] = '\n';
     for (unsigned i = 0; i < signature->count; i++) {
@@ -196,9 +197,39 @@ GBytes *arguments_to_text(const Signature *signature, const GPtrArray *arguments
             g_string_append_len(text, g_bytes_get_data(array->bytes, NULL),
                                 (gssize)array_length(array));
         else if (parameter->rank > 0 && parameter->is_input)
-            write_array(text, array, limit);
+            write_array(text, array, 0, limit);
     }
     return g_string_free_to_bytes(text);
+}
+
+static GBytes *write_table(const NamedArray *array, size_t limit)
+{
+    size_t width = 0;
+    for (uint64_t i = 0; array->rank > 1 && i < MIN(array_length(array), limit / 2); i++) {
+        g_autofree char *number = array_format(array, i);
+        width = MAX(width, strlen(number));
+    }
+    GString *text = g_string_new(NULL);
+    write_array(text, array, (int)width, limit);
+    return g_string_free_to_bytes(text);
+}
+
+json_t *arguments_to_json(const Signature *signature, const GPtrArray *arguments, size_t limit)
+{
+    json_t *object = json_object();
+    for (unsigned i = 0; i < signature->count; i++) {
+        const Parameter *parameter = &signature->parameters[i];
+        const NamedArray *array = arguments->pdata[i];
+        if (!parameter->is_input)
+            continue;
+        g_autoptr(GBytes) table =
+            parameter->is_text ? g_bytes_ref(array->bytes) : write_table(array, limit);
+        g_autofree char *text =
+            array->rank ? report_excerpt(table, 2 * limit) : array_format(array, 0);
+        json_object_set_new(object, array->name,
+                            json_pack("{s:o}", array->rank ? "rows" : "value", json_text(text)));
+    }
+    return object;
 }
 
 GBytes *answer_to_text(const Signature *signature, GBytes *answer, size_t limit)
@@ -206,6 +237,6 @@ GBytes *answer_to_text(const Signature *signature, GBytes *answer, size_t limit)
     GString *text = g_string_new(NULL);
     g_autoptr(GPtrArray) outputs = answer_split(signature, answer);
     for (unsigned i = 0; outputs && i < outputs->len; i++)
-        write_array(text, outputs->pdata[i], limit);
+        write_array(text, outputs->pdata[i], 0, limit);
     return g_string_free_to_bytes(text);
 }

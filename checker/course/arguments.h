@@ -35,6 +35,8 @@ GBytes *answer_join(const GPtrArray *outputs);
 // Also fails if some value is not one that the lesson allows.
 GPtrArray *arguments_from_text(const Signature *signature, GBytes *text, GError **error);
 GBytes *arguments_to_text(const Signature *signature, const GPtrArray *arguments, size_t limit);
+// Each input by its name, as a text to show: a scalar's `value`, or an array's `rows` in columns.
+json_t *arguments_to_json(const Signature *signature, const GPtrArray *arguments, size_t limit);
 GBytes *answer_from_text(const Signature *signature, const GPtrArray *arguments, GBytes *text,
                          GError **error);
 // It is empty unless the answer is whole.

@@ -98,8 +98,8 @@ bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GErr
 
 // wrong_arrays.c, its part for a lesson that declares its function.
 
-// Whether none of these errors accounts for a wrong answer.
-bool wrong_arrays_are_unexplained(const Lesson *lesson, const GPtrArray *findings);
+// Whether no error in the report accounts for a wrong answer.
+bool wrong_arrays_are_unexplained(const Grading *grading);
 // Reports a case that it has shrunk from a failing one; or else gives that one's finding, if any.
 bool wrong_arrays_blame(Grading *grading, unsigned index, const Build *solution, GBytes *answer,
                         Detail detail, Finding **finding, GError **error);
@@ -124,7 +124,7 @@ CHECK_TYPES(X)
 // The start of all that a case gives the program.
 char *judge_describe_input(const Case *test);
 char *judge_describe_prints(const Outcome *outcome); // Those that are not graded; or NULL.
-// Sets `input`, `expected` and `actual`.
+// Sets `input`, `arguments`, `expected` and `actual`.
 void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual);
 // Fails if the simulator could not run some case. `what` is what the lesson checks.
 bool judge_needs_simulator(const Grading *grading, const char *what, GError **error);

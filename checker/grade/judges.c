@@ -1,4 +1,5 @@
 // The judges of the checks that need no file of their own.
+#include "checker/course/arguments.h"
 #include "checker/grade/compare.h"
 #include "checker/grade/grading.h"
 #include "checker/trace/uses.h"
@@ -41,6 +42,9 @@ char *judge_describe_input(const Case *test)
 
 void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual)
 {
+    g_autoptr(GPtrArray) arguments = case_arguments(test);
+    result->arguments =
+        arguments ? arguments_to_json(test->signature, arguments, NUMBERS_BYTES) : NULL;
     result->input = judge_describe_input(test);
     result->expected = excerpt_output(test, expected);
     result->actual = excerpt_output(test, actual);

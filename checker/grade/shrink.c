@@ -9,7 +9,8 @@
 #include "checker/grade/shown.h"
 
 // These bound the time that a search takes, without a clock.
-enum { MAX_PROBES = 20, MAX_PROBED_ELEMENTS = 1 << 20, TIME_DIVISOR = 4, FIRST_TILE = 16 };
+enum { MAX_PROBES = 20, MAX_PROBED_ELEMENTS = 1 << 20, TIME_DIVISOR = 4 };
+enum { FIRST_TILE = 16, NEARLY = 2 };
 
 typedef struct {
     const Lesson *lesson;
@@ -101,7 +102,7 @@ static bool probe_sizes(Search *search, Sizes sizes)
     return probe(search, small_case_new(search->lesson, sizes, search->source));
 }
 
-// Readable values are worth a length that is a little greater than the origin's.
+// With readable values, a length may be a little greater than the origin's, if that shows more.
 static bool grow(Search *search, Sizes least, Sizes most)
 {
     const Signature *signature = search->lesson->signature;
@@ -114,7 +115,9 @@ static bool grow(Search *search, Sizes least, Sizes most)
             if (!small_is_length(signature, i))
                 continue;
             is_whole &= most.of[i] <= length;
-            sizes.of[i] = MAX(MIN(most.of[i], length), search->source ? 0 : least.of[i]);
+            int64_t next = small_next_size(most.of[i]);
+            int64_t ample = MAX(next - most.of[i] <= NEARLY ? next : most.of[i], least.of[i]);
+            sizes.of[i] = MIN(search->source ? most.of[i] : ample, length);
             length++;
         }
         if (probe_sizes(search, sizes))

@@ -6,12 +6,17 @@
 #include "checker/grade/shrink.h"
 #include "checker/grade/wrong_result.h"
 
-// That the harness fetches elements which nothing wrote says neither which they are, nor why.
-bool wrong_arrays_are_unexplained(const Lesson *lesson, const GPtrArray *findings)
+// That the harness fetches elements which nothing wrote says neither which they are, nor why. But
+// it is enough for an exercise that is as it was handed out.
+bool wrong_arrays_are_unexplained(const Grading *grading)
 {
+    const Lesson *lesson = grading->lesson;
+    const GPtrArray *findings = grading->report->findings;
+    const Source *first = grading->setups[0].build->sources->pdata[0];
+    bool is_begun = !files_has_content(lesson->exercise->exercise_path, first->text);
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        bool is_gap = finding->kind == FINDING_UNINITIALISED_VALUE &&
+        bool is_gap = is_begun && finding->kind == FINDING_UNINITIALISED_VALUE &&
                       g_strcmp0(finding->file, lesson->provided[0]) == 0;
         if (finding->is_error && !is_gap && finding->kind != FINDING_LEAK &&
             finding->kind != FINDING_OVER_BUDGET)

@@ -58,9 +58,8 @@ static const Check *find_output_check(const Lesson *lesson)
 bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error)
 {
     Report *report = grading->report;
-    bool is_unexplained = grading->lesson->signature
-                              ? wrong_arrays_are_unexplained(grading->lesson, report->findings)
-                              : !findings_have_error(report->findings);
+    bool is_unexplained = grading->lesson->signature ? wrong_arrays_are_unexplained(grading)
+                                                     : !findings_have_error(report->findings);
     int chosen =
         report->verdict == VERDICT_FAIL && is_unexplained ? choose_case(grading, detail) : -1;
     report->awaits_detail = chosen >= 0 && detail == DETAIL_EARLY;

@@ -15,6 +15,7 @@ static void case_result_free(void *data)
     g_free(result->expected);
     g_free(result->actual);
     g_free(result->printed);
+    json_decref(result->arguments);
     g_free(result);
 }
 
@@ -197,12 +198,12 @@ const char *verdict_name(Verdict verdict)
 
 static json_t *case_to_json(const CaseResult *result)
 {
-    return json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:o*, s:o*}", "name",
+    return json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:O*, s:o*, s:o*}", "name",
                      result->name, "points", json_points(result->points), "verdict",
                      verdict_name(result->verdict), "reason", result->reason, "input",
                      result->input, "expected", result->expected, "actual", result->actual,
-                     "printed", result->printed, "telling", result->is_telling ? json_true() : NULL,
-                     "first_difference",
+                     "printed", result->printed, "arguments", result->arguments, "telling",
+                     result->is_telling ? json_true() : NULL, "first_difference",
                      result->first_difference ? json_integer(result->first_difference) : NULL);
 }
 
@@ -301,7 +302,8 @@ static CaseResult case_from_json(const json_t *item)
                         json_dup_member(item, "actual"),
                         json_int_member(item, "first_difference"),
                         json_dup_member(item, "printed"),
-                        json_is_true(json_object_get(item, "telling"))};
+                        json_is_true(json_object_get(item, "telling")),
+                        json_incref(json_object_get(item, "arguments"))};
 }
 
 Report *report_from_json(const json_t *object)

@@ -17,6 +17,7 @@ typedef struct {
     int first_difference; // A line of `actual`, counting from one.
     char *printed;   // If it failed, the start of what it printed that is not graded, if anything.
     bool is_telling; // Further runs have shown where its wrong output comes from.
+    json_t *arguments; // Those in `input` by name, if the lesson declares its function.
 } CaseResult;
 
 typedef struct {

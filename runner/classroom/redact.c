@@ -78,6 +78,7 @@ static void copy_details(CaseResult *own, const CaseResult *result)
     own->input = g_strdup(result->input);
     own->expected = g_strdup(result->expected);
     own->actual = g_strdup(result->actual);
+    own->arguments = json_incref(result->arguments);
     own->printed = g_strdup(result->printed);
     own->first_difference = result->first_difference;
     own->is_telling = result->is_telling;
