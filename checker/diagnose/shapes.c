@@ -1,9 +1,9 @@
 #include "checker/diagnose/shapes.h"
 
 #include "checker/debuginfo/types.h"
+#include "checker/diagnose/elements.h"
 #include "checker/diagnose/strides.h"
 #include "checker/diagnose/words.h"
-#include "checker/report/array.h"
 #include "checker/simulator/contents.h"
 
 Shapes shapes_new(Diagnosis *diagnosis, const GPtrArray *declared)
@@ -51,7 +51,7 @@ static const NamedArray *find_declared(const Shapes *shapes, const Allocation *a
 }
 
 // Gives the size of what it holds, or zero, and the strides in bytes.
-static uint64_t find_layout(const Shapes *shapes, const CallSite *site G_GNUC_UNUSED,
+static uint64_t find_layout(const Shapes *shapes, const CallSite *site,
                             const Allocation *allocation, Strides *strides)
 {
     const NamedArray *declared = find_declared(shapes, allocation);
@@ -62,8 +62,14 @@ static uint64_t find_layout(const Shapes *shapes, const CallSite *site G_GNUC_UN
     }
     Dwarf_Die *type = g_hash_table_lookup(shapes->types, allocation);
     const Strides *learnt = g_hash_table_lookup(shapes->strides, allocation);
-    uint64_t size = type ? type_size(type) : 0;
-    *strides = learnt ? *learnt : (Strides){0};
+    Elements elements = {0};
+    uint64_t size = elements_of(shapes->diagnosis, site, allocation, &elements)
+                        ? element_size(elements.type)
+                    : type ? type_size(type)
+                           : 0;
+    *strides = learnt && !elements.inner_rank
+                   ? *learnt
+                   : strides_of(elements.inner_rank, elements.inner_shape, size);
     if (allocation->pitch && strides->row != allocation->pitch)
         *strides = (Strides){allocation->pitch, 0};
     return size;

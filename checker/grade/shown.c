@@ -46,13 +46,13 @@ static bool can_show(const Lesson *lesson, const char *name)
 static const char *find_telling(const Lesson *lesson, const Report *report)
 {
     const char *example = ((const Case *)lesson->cases->pdata[0])->name;
+    if (report_telling_case(report))
+        return report_telling_case(report)->name;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];
         if (finding->is_error && (!finding->case_name || can_show(lesson, finding->case_name)))
             return finding->case_name ? finding->case_name : example;
     }
-    if (report_telling_case(report))
-        return report_telling_case(report)->name;
     for (unsigned i = 0; i < lesson->cases->len; i++) {
         const CaseResult *result = report->cases->pdata[i];
         if (result->verdict == VERDICT_FAIL && can_show(lesson, result->name))

@@ -6,8 +6,9 @@
 #include "checker/monitor/setup.h"
 #include "checker/report/report.h"
 
-// Names in a report the case of its first error, or else the first that fails, or else the example;
-// and lists those that could be shown instead. It passes over final cases.
+// Names in a report the case of its wrong result, or else of its first error, or else the first
+// that fails, or else the example; and lists those that could be shown instead. It passes over
+// final ones.
 void shown_choose(const Lesson *lesson, Report *report);
 
 bool shown_is_allowed(const Lesson *lesson, const Case *test);

@@ -16,3 +16,7 @@ char *element_row_subscripts(const json_t *buffer, json_int_t index);
 json_int_t element_column(const json_t *buffer, json_int_t index);
 // "d_c[3][5]", or "element [3][5]" if the buffer has no name.
 char *element_name(const json_t *buffer, json_int_t index);
+// Reads "[3][5]", "3,5" or a plain index. False, with *index as it was, unless that is an element.
+bool element_parse(const json_t *buffer, const char *text, json_int_t *index);
+// The index of the element that has that number when padding is not counted.
+json_int_t element_from_dense(const json_t *buffer, json_int_t number);

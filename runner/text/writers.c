@@ -97,6 +97,22 @@ int writers_find_odd_cell(const json_t *launch, int from)
     return MAX(from, 0);
 }
 
+int writers_find_wrong_cell(const json_t *launch, const json_t *evidence)
+{
+    const char *name = json_string_value(json_object_get(evidence, "array"));
+    json_int_t number = json_long_member(json_object_get(evidence, "element"), "index");
+    int found = NO_CURSOR;
+    for (int at = 0; name && at < writers_count_cells(launch); at++) {
+        const json_t *buffer = NULL;
+        json_int_t first = json_long_member(writers_cell(launch, at, &buffer), "first");
+        json_int_t wrong = element_from_dense(buffer, number);
+        if (g_str_equal(json_text_member(buffer, "array"), name) && first <= wrong &&
+            element_column(buffer, first) <= element_column(buffer, wrong))
+            found = at;
+    }
+    return found;
+}
+
 int writers_move(const json_t *launch, int cursor, int direction, int width)
 {
     int at = cursor;

@@ -130,6 +130,13 @@ static void move_inspection(Report *from, Report *to)
     to->steps = g_steal_pointer(&from->steps);
     to->counts = g_steal_pointer(&from->counts);
     to->is_inspected = true;
+    if (!from->shown_case || !to->shown_case)
+        return;
+    // The steps go with the name of their case.
+    g_free(to->shown_case);
+    g_strfreev(to->showable_cases);
+    to->shown_case = g_steal_pointer(&from->shown_case);
+    to->showable_cases = g_steal_pointer(&from->showable_cases);
 }
 
 static void on_confirmed(Report *report, const char *remark, void *data)

@@ -22,9 +22,20 @@ static const json_t *launch_at(const ViewState *view_state, int step)
     return json_object_get(json_array_get(view_state->report->steps, (size_t)step), "launch");
 }
 
+// The cursor starts at the element that a finding says is wrong, or else at the first odd one.
+static int find_start(const Report *report, const json_t *launch)
+{
+    int start = NO_CURSOR;
+    for (unsigned i = 0; i < report->findings->len && start == NO_CURSOR; i++)
+        if (report_shows(report, report->findings->pdata[i]))
+            start =
+                writers_find_wrong_cell(launch, ((Finding *)report->findings->pdata[i])->evidence);
+    return start == NO_CURSOR ? writers_find_odd_cell(launch, NO_CURSOR) : start;
+}
+
 static int choose_cell(ViewState *view_state, const json_t *launch)
 {
-    int start = writers_find_odd_cell(launch, NO_CURSOR);
+    int start = find_start(view_state->report, launch);
     view_state->cell =
         CLAMP(start + view_state->cell, 0, MAX(writers_count_cells(launch) - 1, 0)) - start;
     return start + view_state->cell;
