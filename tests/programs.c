@@ -13,6 +13,8 @@
 //   // options: WORDS  for the command line, which runs in the file's folder
 //   // part: WORD      the program is run once for each part, with WORD as its argument, and only
 //                      the marks from here to the next part count
+//
+// Most use their buffers in odd ways, so only those named guess-* must mark the warnings of that.
 #include "tests/suites.h"
 
 #include <sched.h>
@@ -22,6 +24,7 @@ typedef struct {
     GString *output;
     unsigned errors;
     int status;
+    unsigned guesses;
 } Expectations;
 
 static const char *marker(const char *line, const char *name)
@@ -66,6 +69,9 @@ static void expect_line(Expectations *expected, const char *text, int line)
         kind ? expect_finding(expected->result, kind, marker(text, "finds: ") ? line : 0) : NULL;
     expected->errors +=
         finding && g_str_equal(json_string_value(json_at(finding, "severity")), "error");
+    FindingKind parsed;
+    expected->guesses +=
+        finding && finding_kind_parse(kind, &parsed) && finding_kind_is(parsed, FINDING_IS_GUESS);
     if (marker(text, "relates"))
         expect_finding(expected->result, NULL, line);
     if (marker(text, "prints: "))
@@ -121,7 +127,7 @@ static void run_part(const char *path, const char *command, const char *part)
                            NULL, &arguments, NULL));
     g_autoptr(Result) result = cufix_run(folder, NULL, (const char *const *)arguments);
     g_autoptr(GString) output = g_string_new(NULL);
-    Expectations expected = {result, output, 0, -1};
+    Expectations expected = {result, output, 0, -1, 0};
     g_auto(GStrv) lines = g_strsplit(read_text(path), "\n", -1);
     const char *current = NULL;
     for (int i = 0; lines[i]; i++) {
@@ -134,9 +140,11 @@ static void run_part(const char *path, const char *command, const char *part)
     g_autoptr(GPtrArray) findings = findings_from_json(json_at(result->json, "findings"));
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        bool is_excused =
-            !finding->is_error &&
-            (result->status != 0 || strstr(read_text(path), finding_kind_name(finding->kind)));
+        bool is_excused = !finding->is_error &&
+                          (finding_kind_is(finding->kind, FINDING_IS_GUESS)
+                               ? !strstr(path, "/guess-") || expected.guesses-- > 0
+                               : result->status != 0 ||
+                                     strstr(read_text(path), finding_kind_name(finding->kind)));
         if (!is_excused && expected.errors-- == 0)
             g_error("there are more findings than expected in:\n%.4000s", result->out);
     }

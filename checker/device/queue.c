@@ -1,6 +1,7 @@
 #include "checker/device/devices.h"
 #include "checker/device/libraries/libraries.h"
 #include "checker/device/pools.h"
+#include "checker/trace/audit.h"
 
 #include <unistd.h>
 
@@ -91,6 +92,7 @@ static bool run_code(Device *device, const Work *work)
 {
     Status status =
         work->job ? job_run(device, work->job) : launch_run(device, work->launch, work_pause(work));
+    audit_note_run(device->trace->audit, work->launch);
     device->fault = status == STATUS_NOT_READY ? STATUS_SUCCESS : status;
     device->trace->has_failed_call |= device->fault != STATUS_SUCCESS;
     device->trace->has_crashed_kernel |= device->fault != STATUS_SUCCESS;
@@ -243,6 +245,7 @@ Status queue_submit(Device *device, Stream *stream, const Work *work)
 
     if (work->kind == WORK_LAUNCH) {
         limits_note_launch(device, work->launch->kernel);
+        audit_note_queued(device->trace->audit, work->launch);
         queued->may_wait = simulator_may_wait(work->launch->kernel);
         queue->waiting_launches += queued->may_wait;
         guards_raise_all(device);

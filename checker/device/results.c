@@ -167,6 +167,7 @@ void results_finish_work(Device *device)
             report_if_idle(device, NULL, allocation);
     }
     check_results_used(device);
+    simulator_audit_rest(device->simulator);
 }
 
 void results_at_exit(Device *device)

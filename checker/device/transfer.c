@@ -123,6 +123,7 @@ static void copy_row(Device *device, const Work *work, const Copy *copy, uint64_
 {
     Region to = find_row(copy, &copy->to, to_offset);
     Region from = find_row(copy, &copy->from, from_offset);
+    simulator_audit_copy(device->simulator, work->site, to, from, copy->is_fill);
     if (copy->is_fill)
         simulator_fill(device->simulator, to, copy->value, may_be_overtaken(device, copy));
     else if (to.allocation)

@@ -113,6 +113,22 @@ void relate_size(Diagnosis *diagnosis, Finding *finding, const CallSite *site)
     }
 }
 
+// In `dim3 grid(blocks)` the variable only passes another's value on.
+SourceLine find_grid_line(Diagnosis *diagnosis, const Launch *launch)
+{
+    SourceLine at = launch_line(diagnosis, launch);
+    const Lexeme *arguments = sources_call(diagnosis->sources, at, NULL);
+    LexemeSpan grid = syntax_argument(arguments ? arguments[-1].partner : NULL, 0);
+    for (int i = 0; i < MAX_DEFINITIONS && grid.first && grid.first + 1 == grid.after; i++) {
+        const Lexeme *set = syntax_is_plain_name(grid.first)
+                                ? find_definition(diagnosis->sources, grid.first)
+                                : NULL;
+        at = set ? lexeme_line(set) : at;
+        grid = lexeme_contents(set ? set + 1 : NULL);
+    }
+    return at;
+}
+
 void relate_shape(Diagnosis *diagnosis, Finding *finding, const Launch *launch)
 {
     const Lexeme *arguments =

@@ -100,6 +100,8 @@ void relate_subscripts(Diagnosis *diagnosis, Finding *finding, SourceLine at);
 void relate_index(Diagnosis *diagnosis, Finding *finding);
 // For the size that a call was given. `site` may be NULL.
 void relate_size(Diagnosis *diagnosis, Finding *finding, const CallSite *site);
+// Where the variable that holds a launch's grid is set, or else the launch's own line.
+SourceLine find_grid_line(Diagnosis *diagnosis, const Launch *launch);
 void relate_shape(Diagnosis *diagnosis, Finding *finding, const Launch *launch);
 
 // threads.c. The element that a problem's parties meet at.

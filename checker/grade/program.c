@@ -4,6 +4,7 @@
 #include "checker/grade/live.h"
 #include "checker/grade/needs.h"
 #include "checker/grade/shortfall.h"
+#include "checker/grade/warnings.h"
 #include "checker/monitor/timekeeper.h"
 
 #include <unistd.h>
@@ -154,6 +155,7 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
                       .gauge = gauge,
                       .forgives_leaks = true,
+                      .audit = {.level = AUDIT_BUFFERS},
                       .fill = {UNSET_BYTE, 0}};
     g_autoptr(GPtrArray) trials = !build->is_built ? NULL
                                   : program->is_live
@@ -173,6 +175,9 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
         return true;
     }
     const Trial *trial = trials ? trials->pdata[0] : NULL;
+    if (trial && !warnings_add(&setup, trial->simulated, trial->findings, error))
+        return false;
+    setup.audit.level = AUDIT_NOTHING;
     if (trial) {
         trial_report_program(trial, report);
         report_add_findings(report, trial->findings, NULL);

@@ -39,6 +39,7 @@ static void read_run(const json_t *run, Outcome *outcome)
     outcome->omissions = json_incref(json_object_get(run, "omissions"));
     outcome->steps = json_word_member(run, "steps");
     outcome->inspection = json_incref(json_object_get(run, "inspection"));
+    outcome->audit = json_incref(json_object_get(run, "audit"));
     outcome->totals = json_incref(json_object_get(run, "totals"));
     outcome->injected = json_incref(json_object_get(run, "injected"));
     outcome->refusal = json_dup_member(run, "refusal");
@@ -139,6 +140,7 @@ void outcome_free(Outcome *outcome)
     g_ptr_array_unref(outcome->unjudged);
     json_decref(outcome->omissions);
     json_decref(outcome->uses);
+    json_decref(outcome->audit);
     json_decref(outcome->totals);
     json_decref(outcome->provenance);
     json_decref(outcome->injected);

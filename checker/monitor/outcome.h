@@ -17,6 +17,7 @@ typedef struct {
     json_t *omissions;   // As Report.sampled. NULL unless the simulator left some work out.
     json_t *uses;        // Where it first used each call and feature, by name.
     json_t *inspection;  // The steps or the counts, if the setup asked for them.
+    json_t *audit;       // Its "warnings", and any "lead". See diagnose/audit.h. It may be NULL.
     json_t *totals;      // Of launches, copies and allocations, by their names in lessons.
     json_t *injected;    // Where the call that was made to fail is, if it was reached.
     char *written;       // A file that the user's program made, which went with its folder.

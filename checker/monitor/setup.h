@@ -4,6 +4,7 @@
 #include "checker/compile/build.h"
 #include "checker/simulator/caution.h"
 #include "checker/simulator/profile.h"
+#include "checker/trace/audit_settings.h"
 #include "checker/trace/fill.h"
 #include "checker/trace/gauge.h"
 #include "checker/trace/injection.h"
@@ -57,6 +58,7 @@ typedef struct {
     bool has_steady_clocks; // Every clock shows only how often it has been read.
     bool watches_host_heap;
     const GPtrArray *files; // NamedText, to put in its folder. It may be NULL.
+    AuditSettings audit;
     Inspect inspect;
     uint64_t focus;
     const GPtrArray *substitutes; // As in diagnose/downloads.h.

@@ -87,6 +87,8 @@ static GStrv make_environment(const RunSetup *setup)
         g_environ_setenv(environment, BACKEND_VARIABLE, setup->is_on_gpu ? "gpu" : "sim", TRUE);
     environment =
         g_environ_setenv(environment, STEADY_VARIABLE, setup->has_steady_clocks ? "1" : "0", TRUE);
+    bool has_timers = setup->audit.level == AUDIT_BUFFERS && !setup->is_on_gpu;
+    environment = g_environ_setenv(environment, TIMERS_VARIABLE, has_timers ? "1" : "0", TRUE);
     for (size_t i = 0; setup->is_on_gpu && !setup->has_environment && i < G_N_ELEMENTS(inherited);
          i++)
         if (g_getenv(inherited[i]))

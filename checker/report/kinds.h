@@ -6,6 +6,7 @@ enum {
     FINDING_SHOWS_MEMORY = 1 << 1,  // It comes with a picture of memory.
     FINDING_SHOWS_THREADS = 1 << 2, // The Threads view has it with its launch.
     FINDING_IS_LIMIT = 1 << 3,      // The run met a limit, or on a GPU would hang until it did.
+    FINDING_IS_GUESS = 1 << 6,      // It warns of what is legal but seldom meant.
 };
 
 // X(name here, name in reports and lessons, flags)
@@ -69,6 +70,16 @@ enum {
     X(MISHANDLED_FAILURE, "mishandled-failure", 0) \
     X(HOST_LEAK, "host-leak", 0) \
     X(NOT_ON_DEVICE, "not-computed-on-device", 0) \
+    X(PARTLY_WRITTEN, "partly-written", FINDING_IS_GUESS) \
+    X(WRITTEN_TWICE, "written-twice", FINDING_IS_GUESS) \
+    X(PARTLY_READ, "partly-read", FINDING_IS_GUESS) \
+    X(NOT_FINITE, "not-finite", FINDING_IS_GUESS) \
+    X(SIGNED_OVERFLOW, "signed-overflow", FINDING_IS_GUESS) \
+    X(STALLED_SUM, "stalled-sum", FINDING_IS_GUESS) \
+    X(INTEGER_SUM, "integer-sum", FINDING_IS_GUESS) \
+    X(UNDEFINED_LANE, "undefined-lane", FINDING_IS_GUESS) \
+    X(SAME_SEQUENCE, "same-sequence", FINDING_IS_GUESS) \
+    X(EARLY_TIMER, "early-timer", FINDING_IS_GUESS) \
     X(BACKENDS_DIFFER, "backends-differ", 0)
 // clang-format on
 

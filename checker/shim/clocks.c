@@ -1,5 +1,6 @@
 // The C library's clocks. They are the machine's, unless STEADY_VARIABLE says otherwise.
 #include "checker/shim/shim.h"
+#include "checker/trace/notices.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ enum { BILLION = 1000000000, TICK_NANOSECONDS = 123456789, FIRST_SECOND = BILLIO
 
 static int (*read_real_clock)(clockid_t, struct timespec *);
 static bool is_steady;
+static pid_t timed_program; // Zero unless the monitor wants to hear of its readings.
 // Being in memory, this also shows sampler.c that a loop is waiting for the time.
 static _Thread_local uint64_t read_count;
 
@@ -19,7 +21,21 @@ __attribute__((constructor)) static void choose_clocks(void)
 {
     const char *choice = getenv(STEADY_VARIABLE);
     is_steady = choice && *choice == '1';
+    choice = getenv(TIMERS_VARIABLE);
+    timed_program = choice && *choice == '1' ? getpid() : 0;
     read_real_clock = dlsym(RTLD_NEXT, "clock_gettime");
+}
+
+// AddressSanitizer reads the clock while it holds locks, so this never waits for another thread.
+static void tell_of_reading(void)
+{
+    static unsigned count;
+    if (!timed_program || count >= MAX_CLOCK_NOTICES || !link_has_greeted() ||
+        getpid() != timed_program || !link_try_floor())
+        return;
+    count++;
+    stack_exchange((Message){.kind = MESSAGE_NOTICE, .word = {NOTICE_CLOCK}}, NULL);
+    link_yield_floor();
 }
 
 static int read_clock(clockid_t clock, struct timespec *now)
@@ -36,11 +52,13 @@ static int read_clock(clockid_t clock, struct timespec *now)
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)
 {
+    tell_of_reading();
     return read_clock(clock, now);
 }
 
 EXPORT int timespec_get(struct timespec *now, int base)
 {
+    tell_of_reading();
     return base == TIME_UTC && read_clock(CLOCK_REALTIME, now) == 0 ? base : 0;
 }
 
@@ -56,6 +74,7 @@ EXPORT time_t time(time_t *result)
 EXPORT clock_t clock(void)
 {
     struct timespec now = {0};
+    tell_of_reading();
     read_clock(CLOCK_PROCESS_CPUTIME_ID, &now);
     return now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (BILLION / CLOCKS_PER_SEC);
 }
@@ -65,6 +84,7 @@ EXPORT int read_time_of_day(struct timeval *now, void *zone) __asm__("gettimeofd
 int read_time_of_day(struct timeval *now, void *zone)
 {
     struct timespec fine = {0};
+    tell_of_reading();
     read_clock(CLOCK_REALTIME, &fine);
     if (now)
         *now = (struct timeval){fine.tv_sec, fine.tv_nsec / 1000};

@@ -97,8 +97,16 @@ uint64_t link_tell(Message message, const char *text)
     return link_exchange(parts, 2);
 }
 
+static bool has_greeted;
+
+bool link_has_greeted(void)
+{
+    return has_greeted;
+}
+
 bool link_greet(void)
 {
+    has_greeted = true;
     return link_tell((Message){.kind = MESSAGE_OBJECT, .word = {_r_debug.r_map->l_addr}}, "");
 }
 

@@ -60,6 +60,7 @@ uint64_t link_exchange(struct iovec *parts, size_t count);
 uint64_t link_tell(Message message, const char *text);
 // Begins a run, and says whether the monitor wants the host's heap watched.
 bool link_greet(void);
+bool link_has_greeted(void);
 // Whether this thread is in the middle of an exchange, and not in a host function that it invoked.
 bool link_is_exchanging(void);
 // Keeps other threads from starting an exchange. It fails at once if any thread is in one.

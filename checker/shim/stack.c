@@ -88,7 +88,7 @@ uint64_t stack_exchange(Message message, const char *cause)
     stack.copied = 0;
     walk(&stack);
     choose_pieces(&stack);
-    if (message.kind == MESSAGE_FAULT || message.kind == MESSAGE_NOTICE) {
+    if (cause && (message.kind == MESSAGE_FAULT || message.kind == MESSAGE_NOTICE)) {
         strncpy(stack.header.cause, cause, NOTE_SIZE - 1);
         name_callee(&stack);
     }

@@ -33,6 +33,13 @@ void simulator_give_to_host(Simulator *simulator, Allocation *allocation);
 // The device reads an allocation other than by a kernel, so what the host sent there is input.
 void simulator_note_read(Simulator *simulator, Allocation *allocation);
 
+// These tell trace/audit.h of a copy or a fill; of a library's use of a buffer, which it does not
+// follow; and, at the end of a run, of the buffers that were never freed.
+void simulator_audit_copy(Simulator *simulator, CallSite *site, Region to, Region from,
+                          bool is_fill);
+void simulator_audit_library(Simulator *simulator, Allocation *allocation);
+void simulator_audit_rest(Simulator *simulator);
+
 // The rest are unseen by the detectors.
 
 // The bytes themselves, which may be changed in place.

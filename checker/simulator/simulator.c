@@ -1,6 +1,7 @@
 // The simulated GPU's memory, and the account of its run.
 #include "checker/simulator/simulator.h"
 
+#include "checker/simulator/detect/usage.h"
 #include "checker/simulator/exec/marks.h"
 #include "checker/simulator/exec/warp.h"
 
@@ -128,6 +129,7 @@ void simulator_release(Simulator *simulator, Allocation *allocation)
     if (!allocation->storage)
         return;
     trail_free(simulator->trail, allocation);
+    usage_close(simulator->trace, allocation);
     if (is_mapped(allocation->kind)) {
         madvise(allocation->storage->bytes, allocation->size, MADV_REMOVE);
         munmap(allocation->storage->bytes, allocation->size);

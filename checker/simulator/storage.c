@@ -3,6 +3,7 @@
 #include "checker/simulator/detect/flights.h"
 #include "checker/simulator/detect/screen.h"
 #include "checker/simulator/detect/shadow.h"
+#include "checker/simulator/detect/usage.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -67,6 +68,7 @@ void storage_free(Storage *storage)
     g_free(storage->blocks[1]);
     g_free(storage->aliases);
     flights_free(storage->flights);
+    usage_free(storage->usage);
     screening_free(storage->screening);
     g_free(storage->previous);
     g_free(storage->digests);

@@ -11,6 +11,7 @@ typedef struct Shadow Shadow;
 typedef struct Screening Screening;
 typedef struct Aliases Aliases;
 typedef struct Flights Flights;
+typedef struct Usage Usage;
 typedef struct ChunkDigest ChunkDigest;
 
 // Loads a chunk of a storage that mirrors memory elsewhere.
@@ -42,6 +43,7 @@ struct Storage {
     Screening *screening;
     Aliases *aliases;
     Flights *flights; // See detect/flights.h. Usually NULL.
+    Usage *usage;     // See detect/usage.h. It may be NULL.
     uint64_t block;   // Whose shared memory it is, in a cluster.
     bool is_screened; // The race detector need not see the running kernel's accesses to it.
 };

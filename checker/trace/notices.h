@@ -5,7 +5,10 @@ typedef enum {
     NOTICE_SAMPLE,  // The program has run for a while, and is here. The result is a Sampling.
     NOTICE_SANDBOX, // The sandbox has refused a call, as the next words say: SandboxedCall,
                     // SandboxRule.
+    NOTICE_CLOCK,   // It reads a fine clock.
 } Notice;
+
+enum { MAX_CLOCK_NOTICES = 256 };
 
 typedef enum { SAMPLING_OFF, SAMPLING_ON, SAMPLING_STUCK } Sampling;
 

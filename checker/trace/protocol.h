@@ -33,6 +33,8 @@ enum {
 #define LIVE_VARIABLE "CUFIX_SHIM_LIVE"
 // Set to "1" when the clocks are to show only how often they have been read.
 #define STEADY_VARIABLE "CUFIX_SHIM_STEADY"
+// Set to "1" when the monitor wants to hear of readings of the clocks.
+#define TIMERS_VARIABLE "CUFIX_SHIM_TIMERS"
 
 // Simulated device addresses. The program reserves this range and can touch only what the monitor
 // maps into it. AddressSanitizer leaves the range to the application on x86-64 and on AArch64.

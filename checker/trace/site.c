@@ -3,6 +3,7 @@
 #include "checker/trace/calls.h"
 #include "checker/trace/driver_results.h"
 #include "checker/trace/library.h"
+#include "checker/trace/notices.h"
 #include "checker/trace/per_thread.h"
 
 static uint64_t held_bytes;
@@ -43,7 +44,9 @@ CallSite *site_new(const Message *message, void *payload)
 {
     g_autoptr(CallSite) site = g_rc_box_new0(CallSite);
     static uint64_t count;
-    site->serial = ++count;
+    // Serials must be the same in a run that hears of no clocks.
+    count += message->kind != MESSAGE_NOTICE || message->word[0] != NOTICE_CLOCK;
+    site->serial = count;
     site->header = payload;
     site->size = sizeof *site + message->size;
     held_bytes += site->size;

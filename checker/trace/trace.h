@@ -79,6 +79,7 @@ typedef struct {
     Counts totals;
     Questions questions;
     Provenance provenance;
+    struct Audit *audit;      // See audit.h. It is NULL in a lesson.
     CallSite *first_exposure; // See device/exposure.c.
     uint64_t decisions;       // A digest of the branches that kernels took.
     bool could_hide_wait;     // In another order, some block might have waited for one not started.

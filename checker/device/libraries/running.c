@@ -260,6 +260,7 @@ static void begin_use(Device *device, Allocation *allocation)
     exposure_before_work(device, allocation);
     migration_before_work(device, allocation);
     simulator_note_read(device->simulator, allocation);
+    simulator_audit_library(device->simulator, allocation);
     registered_note_use(allocation);
 }
 

@@ -1,6 +1,7 @@
 #include "checker/monitor/child/listener.h"
 
 #include "checker/diagnose/loops.h"
+#include "checker/trace/audit.h"
 #include "checker/trace/notices.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
 
 typedef struct {
     Diagnosis *diagnosis;
+    Audit *audit;
     GPtrArray *findings;
     unsigned sample_count;
 } Listener;
@@ -50,6 +52,8 @@ static uint64_t take_notice(void *data, const Message *message, void *payload)
     g_autoptr(CallSite) site = site_new(message, payload);
     if (site && message->word[0] == NOTICE_SANDBOX)
         warn_of_sandbox(listener, site, message->word[1], message->word[2]);
+    if (site && message->word[0] == NOTICE_CLOCK)
+        audit_note_clock(listener->audit, site);
     if (!site || message->word[0] != NOTICE_SAMPLE || !loops_are_undisturbed(listener->diagnosis))
         return SAMPLING_OFF;
     bool may_grow = ++listener->sample_count > GROWTH_SAMPLES;
@@ -57,8 +61,8 @@ static uint64_t take_notice(void *data, const Message *message, void *payload)
                                                                         : SAMPLING_ON;
 }
 
-void listener_attach(Host *host, Diagnosis *diagnosis, GPtrArray *findings)
+void listener_attach(Host *host, Diagnosis *diagnosis, Audit *audit, GPtrArray *findings)
 {
     host->take_notice = take_notice;
-    host->listener = g_memdup2(&(Listener){diagnosis, findings, 0}, sizeof(Listener));
+    host->listener = g_memdup2(&(Listener){diagnosis, audit, findings, 0}, sizeof(Listener));
 }

@@ -5,4 +5,4 @@
 #include "checker/diagnose/diagnose.h"
 
 // Has a host's notices answered from now on. Warnings of what the sandbox refuses go to `findings`.
-void listener_attach(Host *host, Diagnosis *diagnosis, GPtrArray *findings);
+void listener_attach(Host *host, Diagnosis *diagnosis, struct Audit *audit, GPtrArray *findings);

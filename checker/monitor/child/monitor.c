@@ -7,6 +7,7 @@
 #include "checker/monitor/child/summary.h"
 #include "checker/monitor/setup.h"
 #include "checker/simulator/counts.h"
+#include "checker/trace/audit.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -60,6 +61,7 @@ static json_t *follow_run(const RunSetup *setup)
     trace->settings.watches_host_heap = setup->watches_host_heap;
     trace->provenance.follows_input = setup->provided != NULL;
     trace->settings.counts_migrations = setup->counts_migrations;
+    trace->audit = setup->is_on_gpu ? NULL : audit_new(setup->audit);
     Host host = {.socket = LINK_FD};
     SimulatorSettings settings = {
         .profile = setup->profile ? *setup->profile : cards_profile(setup->build),
@@ -83,7 +85,7 @@ static json_t *follow_run(const RunSetup *setup)
     trace->settings.is_provided = setup->provided && *setup->provided ? is_provided : NULL;
     trace->settings.is_provided_data = &authors;
     GPtrArray *notices = findings_new();
-    listener_attach(&host, diagnosis, notices);
+    listener_attach(&host, diagnosis, trace->audit, notices);
     json_t *seen = NULL;
     Stepper *stepper = choose_stepper(setup, diagnosis, &host, simulator, &seen);
     GHashTable *counters =

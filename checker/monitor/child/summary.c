@@ -1,5 +1,6 @@
 #include "checker/monitor/child/summary.h"
 
+#include "checker/diagnose/audit.h"
 #include "checker/diagnose/loops.h"
 #include "checker/trace/uses.h"
 
@@ -97,8 +98,18 @@ json_t *summary_of_findings(Diagnosis *diagnosis, const Trace *trace, GPtrArray 
                      describe_provenance(diagnosis, trace));
 }
 
+static json_t *describe_audit(Diagnosis *diagnosis)
+{
+    g_autoptr(GPtrArray) warnings = audit_warnings(diagnosis);
+    double lead = 0;
+    json_t *found = audit_find_lead(diagnosis, &lead) ? json_real(lead) : NULL;
+    return json_pack("{s:o, s:o*}", "warnings", findings_to_json(warnings), "lead", found);
+}
+
 void summary_add_facts(json_t *run, Diagnosis *diagnosis, const Trace *trace)
 {
+    if (trace->audit)
+        json_object_set_new(run, "audit", describe_audit(diagnosis));
     json_object_set_new(run, "endless",
                         json_boolean(was_stopped_in_endless_loop(diagnosis, trace)));
     json_t *omissions = trace->omissions->len > 0 ? json_array() : NULL;

@@ -21,6 +21,8 @@
     X(aliases)       \
     X(traffic)       \
     X(counters)      \
+    X(usage)         \
+    X(numbers)       \
     X(coverage)      \
     X(trail)         \
     X(rehearsal)     \

@@ -13,6 +13,9 @@ typedef struct {
     GHashTable *holdings; // HOLDS_ flags, by register or parameter.
     unsigned flags;       // What a visit of symbols gathers, or hands out.
     bool has_learnt;
+    // The instructions and the functions that run as loaded values decide, or NULL if that is not
+    // wanted. What they set then holds data too.
+    GHashTable *steered;
 } Search;
 
 static void note_name(PtxSymbol *symbol, void *data)
@@ -63,7 +66,7 @@ static void follow_call(Search *search, const PtxInstruction *call)
     const PtxOperand *arguments = NULL;
     unsigned passed = held_by(search, call->operands, call->count);
     if (!chains_find_call(call, &callee, &arguments)) {
-        *search->reach = (Reach){true, true, true, search->reach->variables};
+        *search->reach = (Reach){true, true, true, search->reach->variables, NULL};
         return;
     }
     search->flags = callee->is_defined ? 0 : HOLDS_ANYTHING;
@@ -85,6 +88,17 @@ static const PtxOperand *find_address(const PtxInstruction *instruction)
         if (operand->is_address && !(operand->symbol && operand->symbol->space == SPACE_PARAMETER))
             return operand;
     return NULL;
+}
+
+static bool is_in_frame(const PtxOperand *address)
+{
+    return address->symbol && g_str_equal(address->symbol->name, "%SP");
+}
+
+// The frame's pointer stands for all that the frame holds.
+static void follow_frame(Search *search, const PtxInstruction *access)
+{
+    give(search, access->operands, held_by(search, access->operands, access->count));
 }
 
 static void follow_access(Search *search, const PtxInstruction *access, const PtxOperand *address)
@@ -130,20 +144,78 @@ static void follow(Search *search, const PtxInstruction *instruction)
         search->reach->is_steered = true;
     if (ptx_is(instruction, OPCODE_call))
         follow_call(search, instruction);
+    else if (address && search->steered && is_in_frame(address))
+        follow_frame(search, instruction);
     else if (address)
         follow_access(search, instruction, address);
     else if (ptx_defines(instruction))
         give(search, operands, held);
 }
 
-static Reach *search_kernel(const PtxFunction *kernel)
+static void steer(Search *search, const void *code)
+{
+    search->has_learnt |= g_hash_table_add(search->steered, (void *)code);
+}
+
+// A branch decides whether all runs that lies between it and the farthest place that it, or a
+// branch in that stretch, can lead to. nvcc lays out a debug build in the order of the source.
+static void steer_after(Search *search, const PtxFunction *function, unsigned branch)
+{
+    const PtxInstruction *body = (const PtxInstruction *)function->body->data;
+    unsigned first = branch, after = branch + 1;
+    for (unsigned at = branch; at < MIN(after, function->body->len); at++) {
+        const PtxSymbol *label = ptx_branch_label(&body[at]);
+        first = label ? MIN(first, label->index) : first;
+        after = label                                ? MAX(after, label->index)
+                : ptx_does(&body[at], OPCODE_LEAVES) ? function->body->len
+                                                     : after;
+    }
+    for (unsigned at = first; at < after; at++)
+        steer(search, &body[at]);
+}
+
+static void follow_control(Search *search, const PtxFunction *function, unsigned at)
+{
+    const PtxInstruction *instruction = &g_array_index(function->body, PtxInstruction, at);
+    const PtxFunction *callee = NULL;
+    const PtxOperand *arguments = NULL;
+    if (instruction->guard && held_by(search, instruction->guard, 1) &&
+        g_hash_table_add(search->steered, instruction->guard))
+        steer_after(search, function, at);
+    if (!g_hash_table_contains(search->steered, instruction))
+        return;
+    if (chains_find_call(instruction, &callee, &arguments))
+        steer(search, callee);
+    else if (ptx_has_destination(instruction))
+        give(search, instruction->operands, HOLDS_DATA);
+}
+
+static void list_steered(Search *search, GPtrArray *accesses)
+{
+    for (unsigned i = 0; i < search->functions->len; i++) {
+        const PtxFunction *function = search->functions->pdata[i];
+        bool is_steered = g_hash_table_contains(search->steered, function);
+        for (unsigned at = 0; at < function->body->len; at++) {
+            PtxInstruction *instruction = &g_array_index(function->body, PtxInstruction, at);
+            const PtxOperand *address = find_address(instruction);
+            if (address && !is_in_frame(address) &&
+                (is_steered || g_hash_table_contains(search->steered, instruction) ||
+                 held_by(search, address, 1)))
+                g_ptr_array_add(accesses, instruction);
+        }
+    }
+}
+
+// `accesses` is NULL, or is given what reach_list_steered() returns.
+static Reach *search_kernel(const PtxFunction *kernel, GPtrArray *accesses)
 {
     Reach *reach = g_new(Reach, 1);
     *reach = (Reach){.variables = g_ptr_array_new()};
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) holdings = g_hash_table_new(NULL, NULL);
-    Search search = {reach, functions, named, holdings, 0, false};
+    g_autoptr(GHashTable) steered = accesses ? g_hash_table_new(NULL, NULL) : NULL;
+    Search search = {reach, functions, named, holdings, 0, false, steered};
     note_name(kernel->symbol, &search);
     while (search.has_learnt) {
         search.has_learnt = false;
@@ -151,10 +223,15 @@ static Reach *search_kernel(const PtxFunction *kernel)
             const PtxFunction *function = functions->pdata[i];
             // Any other kernel is launched from this one, with arguments that it has stored.
             reach->follows_pointers |= i > 0 && function->is_kernel;
-            for (unsigned at = 0; at < function->body->len; at++)
+            for (unsigned at = 0; at < function->body->len; at++) {
                 follow(&search, &g_array_index(function->body, PtxInstruction, at));
+                if (steered)
+                    follow_control(&search, function, at);
+            }
         }
     }
+    if (accesses)
+        list_steered(&search, accesses);
     return reach;
 }
 
@@ -164,6 +241,16 @@ const Reach *reach_find(const PtxFunction *kernel)
     if (!found)
         found = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(found, kernel))
-        g_hash_table_insert(found, (void *)kernel, search_kernel(kernel));
+        g_hash_table_insert(found, (void *)kernel, search_kernel(kernel, NULL));
     return g_hash_table_lookup(found, kernel);
+}
+
+const GPtrArray *reach_list_steered(const PtxFunction *kernel)
+{
+    Reach *reach = (Reach *)reach_find(kernel);
+    if (!reach->steered) {
+        g_autofree Reach *other = search_kernel(kernel, reach->steered = g_ptr_array_new());
+        g_ptr_array_unref(other->variables);
+    }
+    return reach->steered;
 }
