@@ -290,12 +290,13 @@ static Finding *describe_shortfall(const Shortfall *shortfall)
     relate_callers(diagnosis, finding, &shortfall->accesses->actor);
     relate_shape(diagnosis, finding, shortfall->launch);
     if (shortfall->gaps == &use->unwritten)
-        relate(finding, place_line(diagnosis, use->loads.actor.device_line),
-               "the missing elements are read here");
+        relate(finding, launch_line(diagnosis, use->loads.actor.launch),
+               "this launch reads the missing elements");
     else if (is_result)
-        relate_site(diagnosis, finding, use->fetched, "the missing elements are copied too");
+        relate_site(diagnosis, finding, use->fetched, "this copies the missing elements too");
     relate_site(diagnosis, finding, use->filled,
-                is_result ? "they keep what they are given here" : say("%s is filled here", what));
+                is_result ? "the missing elements keep what they get here"
+                          : say("%s is filled here", what));
     return finding;
 }
 

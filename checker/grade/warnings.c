@@ -12,7 +12,8 @@ static void add_from(GPtrArray *findings, const Outcome *outcome)
 {
     g_autoptr(GPtrArray) warnings = findings_from_json(json_object_get(outcome->audit, "warnings"));
     for (unsigned i = 0; i < warnings->len; i++)
-        g_ptr_array_add(findings, finding_copy(warnings->pdata[i]));
+        if (!findings_match(findings, warnings->pdata[i]))
+            g_ptr_array_add(findings, finding_copy(warnings->pdata[i]));
 }
 
 // What a kernel left unwritten is then read or copied, which needs no warning of its own.

@@ -29,7 +29,7 @@ void grid()
 }
 
 // part: used
-// says: the missing elements are read here
+// says: this launch reads the missing elements
 void used()
 {
     scale<<<3, 256>>>(in, spare, N); // finds: partly-written
