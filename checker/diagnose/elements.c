@@ -33,6 +33,11 @@ static bool read_type(Dwarf_Die *type, bool is_outermost, Elements *elements)
     return type_of(&plain, &inner) && read_type(&inner, false, elements);
 }
 
+bool elements_of_type(Dwarf_Die *type, Elements *elements)
+{
+    return read_type(type, false, elements);
+}
+
 typedef struct {
     const CallSite *site;
     uint64_t address;

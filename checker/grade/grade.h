@@ -49,6 +49,7 @@ typedef struct {
     ShowProgress *show_progress; // It may be NULL.
     unsigned seconds;            // For all its runs together. Zero is the default.
     Detail detail;
+    const char *why; // An element whose trail is wanted, or NULL.
     Cards cards;
     bool is_live;      // See live.h.
     const char *built; // In place of sources, a program that `cufix run` has built.

@@ -100,19 +100,25 @@ void mutation_free(Mutation *mutation)
     g_free(mutation);
 }
 
+GPtrArray *mutant_attempt(const GPtrArray *files, const NamedText *changed, const Mutant *mutant)
+{
+    GPtrArray *attempt = named_texts_new();
+    for (unsigned i = 0; i < files->len; i++) {
+        const NamedText *file = files->pdata[i];
+        char *text =
+            file == changed ? mutant_apply(mutant, g_bytes_get_data(file->text, NULL)) : NULL;
+        named_texts_add(attempt, file->name,
+                        text ? g_bytes_new_take(text, strlen(text)) : g_bytes_ref(file->text));
+    }
+    return attempt;
+}
+
 static json_t *work(unsigned index, void *data)
 {
     const Job *job = &g_array_index(((Campaign *)data)->jobs, Job, index);
     const Baseline *baseline = job->mutation->baseline;
-    g_autoptr(GPtrArray) attempt = named_texts_new();
-    for (unsigned i = 0; i < baseline->solution->len; i++) {
-        const NamedText *file = baseline->solution->pdata[i];
-        char *text = file == job->trial->file
-                         ? mutant_apply(&job->trial->mutant, g_bytes_get_data(file->text, NULL))
-                         : NULL;
-        named_texts_add(attempt, file->name,
-                        text ? g_bytes_new_take(text, strlen(text)) : g_bytes_ref(file->text));
-    }
+    g_autoptr(GPtrArray) attempt =
+        mutant_attempt(baseline->solution, job->trial->file, &job->trial->mutant);
     processes_limit_cores(1);
     g_autofree char *detail = NULL;
     Fate fate = fate_find(baseline, attempt, &detail);

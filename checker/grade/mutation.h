@@ -19,6 +19,9 @@ typedef struct {
     unsigned waiting;
 } Mutation;
 
+// A copy of some NamedText, with a mutant in one of them.
+GPtrArray *mutant_attempt(const GPtrArray *files, const NamedText *changed, const Mutant *mutant);
+
 // The machine must have no GPU. Call this between processes_begin() and processes_end().
 Mutation *mutation_new(Machine *machine, const Course *course, const Exercise *exercise,
                        GError **error);

@@ -5,6 +5,7 @@
 #include "checker/grade/needs.h"
 #include "checker/grade/shortfall.h"
 #include "checker/grade/warnings.h"
+#include "checker/grade/why.h"
 #include "checker/monitor/timekeeper.h"
 
 #include <unistd.h>
@@ -193,6 +194,8 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
     report_add_compiler_findings(report, build->findings);
     if (!trial || !shortfall_report(trial, setup.limits.seconds, report))
         conclude(report);
+    if (trial && program->why && !(report->why = why_ask(&setup, program->why, NULL, error)))
+        return false;
     if (!trial || !input || !program->detail)
         return trial || !build->is_built;
     bool is_full = program->detail == DETAIL_FULL;

@@ -1,6 +1,7 @@
 #include "checker/grade/wrong_result.h"
 
 #include "checker/grade/patterns.h"
+#include "checker/grade/why.h"
 #include "checker/monitor/run.h"
 
 enum { NAMED_ELEMENTS = 6 };
@@ -199,6 +200,6 @@ Finding *wrong_result_find(const Mismatch *mismatch, GError **error)
         downloads = downloads_from_json(json_object_get(outcome->inspection, "downloads"));
         known.download = find_download(downloads, known.actual);
     }
-    Finding *finding = wrong_result_describe(&known);
-    return finding;
+    g_autoptr(Finding) finding = wrong_result_describe(&known);
+    return why_explain(&known, finding, error) ? g_steal_pointer(&finding) : NULL;
 }

@@ -62,7 +62,8 @@ typedef struct {
     Inspect inspect;
     uint64_t focus;
     const GPtrArray *substitutes; // As in diagnose/downloads.h.
-    Cautions cautions;            // As in SimulatorSettings.
+    const struct WhyRequest *why;
+    Cautions cautions; // As in SimulatorSettings.
     // If this is not zero, `arguments` and `files` are as CASE_BATCH_VARIABLE says.
     unsigned case_batch_length;
 } RunSetup;

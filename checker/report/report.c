@@ -42,6 +42,7 @@ void report_free(Report *report)
     g_strfreev(report->showable_cases);
     json_decref(report->steps);
     json_decref(report->counts);
+    json_decref(report->why);
     g_free(report->output);
     g_free(report->errors);
     g_free(report);
@@ -275,6 +276,8 @@ json_t *report_to_json(const Report *report)
         json_object_set_new(object, "shrunk", case_to_json(report->shrunk));
     if (report->shown_case)
         json_object_set_new(object, "shown", shown_to_json(report));
+    if (report->why)
+        json_object_set(object, "why", report->why);
     if (report->awaits_detail)
         json_object_set_new(object, "awaits_detail", json_true());
     add_shortfall(report, object);
@@ -324,6 +327,7 @@ Report *report_from_json(const json_t *object)
         .penalty = json_number_value(json_object_get(object, "penalty")),
         .steps = json_incref(json_object_get(object, "steps")),
         .counts = json_incref(json_object_get(object, "counts")),
+        .why = json_incref(json_object_get(object, "why")),
         .is_inspected = json_is_true(json_object_get(object, "inspected")),
         .has_run =
             json_is_integer(json_object_get(program, "exit")) || json_int_member(program, "signal"),

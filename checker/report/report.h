@@ -48,6 +48,7 @@ typedef struct {
     // Of the run that is shown. docs/views.md describes them. Either may be NULL.
     json_t *steps;
     json_t *counts;
+    json_t *why;       // The trail that was asked for, as docs/why.md describes it; or NULL.
     bool is_inspected; // There are as many of both as there can be.
 
     // The run on the visible example.

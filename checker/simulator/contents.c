@@ -254,7 +254,6 @@ void simulator_deliver(Simulator *simulator, Region from, uint8_t *bytes)
                                         [ALTER_TO_NEGATIVE] = 0xcb};
     Alteration alteration = simulator->settings.alteration;
     note_results(simulator, from, bytes);
-    trail_download(simulator->trail, from);
     switch (alteration) {
     case ALTER_TO_ZEROS:
     case ALTER_TO_ONES:

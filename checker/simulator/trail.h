@@ -60,7 +60,7 @@ typedef struct {
     uint64_t value; // The first bytes of an input.
     uint32_t author;
     uint16_t thread;
-    uint16_t size;
+    uint16_t size; // For what the host sent: one if a copy did, and otherwise zero.
 } NodeAccess;
 
 // A block, as another run of the program will know it.
@@ -74,10 +74,8 @@ typedef struct {
     const GArray *blocks; // BlockName: the only ones to follow. NULL is all.
     bool keeps_script;    // For rehearsal.h.
     // The size of the elements that the host keeps in an allocation, or zero.
-    uint32_t (*element_size)(void *data, const CallSite *site, const Allocation *allocation);
-    void (*before_work)(void *data, CallSite *site, const Launch *launch); // A launch may be NULL.
+    uint32_t (*element_size)(void *data, const CallSite *site, Allocation *allocation);
     void (*before_free)(void *data, Allocation *allocation);
-    void (*on_download)(void *data, CallSite *site, Region region);
     void *data;
 } TrailSettings;
 

@@ -28,7 +28,7 @@ static void expect_order(Simulator *simulator, const Clock *before)
 void simulator_begin_work(Simulator *simulator, Actor actor, uint32_t stream, uint32_t serial,
                           const Clock *before, bool is_alone)
 {
-    trail_begin_work(simulator->trail, actor.site, actor.launch);
+    trail_begin_work(simulator->trail, actor.site);
     recorder_begin_work(simulator->recorder, actor.site);
     expect_order(simulator, before);
     race_begin_work(simulator->race, (WorkRecord){actor, stream, .serial = serial}, before);

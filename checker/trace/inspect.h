@@ -7,4 +7,5 @@ typedef enum {
     INSPECT_STEPS,    // The first ones and those near the focus, with who wrote what.
     INSPECT_COUNTS,
     INSPECT_DOWNLOADS, // See diagnose/downloads.h.
+    INSPECT_WHY,       // See diagnose/why/why.h.
 } Inspect;

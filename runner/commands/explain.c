@@ -11,6 +11,7 @@ static GStrv nvcc_options;
 static gboolean wants_steps;
 static gboolean wants_browser;
 static char *input_path;
+static char *why;
 static gboolean is_live;
 static gboolean is_background;
 
@@ -24,6 +25,8 @@ static const GOptionEntry entries[] = {
      "OPTION"},
     {"steps", 0, 0, G_OPTION_ARG_NONE, &wants_steps,
      "Show memory at each step, and what each launch wrote and cost", NULL},
+    {"why", 0, 0, G_OPTION_ARG_FILENAME, &why,
+     "Show who wrote an element, such as 'd_c[17]', and what it was made from", "ELEMENT"},
     {"browse", 0, 0, G_OPTION_ARG_NONE, &wants_browser,
      "Step through the run in the tutorial's views, and run it again on each save", NULL},
     {"input", 0, 0, G_OPTION_ARG_FILENAME, &input_path, "Take standard input from this file",
@@ -127,6 +130,8 @@ static int run(const Options *options, GError **error)
     if (is_live && (input_path || options->wants_json))
         return !fail(error, "with `--live` the program has standard input and output to itself, so "
                             "it cannot go with `--input` or `--json`");
+    if (why && (is_live || wants_browser))
+        return !fail(error, "`--why` goes with neither `--live` nor `--browse`");
     if (wants_browser && (options->wants_json || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)))
         return !fail(error,
                      "`--browse` needs a terminal. Give the program's input with `--input FILE`");
@@ -144,6 +149,7 @@ static int run(const Options *options, GError **error)
                        .announce_reading = announce_reading,
                        .kept_input = wants_browser && !input ? &typed : NULL,
                        .detail = wants_steps || wants_browser ? DETAIL_FULL : DETAIL_FINDING,
+                       .why = why,
                        .is_live = is_live};
     if (!program_take_options(options, &program, error))
         return VERDICT_ERROR;

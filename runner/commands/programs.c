@@ -2,6 +2,7 @@
 
 #include "runner/commands/progress.h"
 #include "runner/text/omissions.h"
+#include "runner/text/why.h"
 
 enum { MAX_SECONDS = 24 * 60 * 60, NOT_GIVEN = G_MININT };
 
@@ -27,6 +28,9 @@ void program_print_report(FILE *stream, const Report *report, const char *name, 
     print_inspection(page, report, file);
     result_write_findings(page, report, file, shows_picture);
     omissions_write(page, report, file);
+    page_paragraph(page, 0);
+    if (report->why)
+        why_write(page, report->why, file);
     page_paragraph(page, 0);
     result_write_verdict(page, report);
     page_words(page, ROLE_FAINT, " ");

@@ -1,14 +1,21 @@
 #include "checker/grade/verify.h"
 #include "checker/course/strays.h"
-#include "checker/grade/mutation.h"
+#include "checker/grade/aim.h"
 #include "checker/process/batch.h"
 #include "runner/commands/command.h"
 
+enum { DEFAULT_LINES = 10, NOT_GIVEN = G_MININT };
+
 static gboolean wants_mutants;
+static int lines = NOT_GIVEN;
 
 static const GOptionEntry entries[] = {
     {"mutants", 0, 0, G_OPTION_ARG_NONE, &wants_mutants,
      "Also make small changes to each solution, and list those that still pass", NULL},
+    {"lines", 0, 0, G_OPTION_ARG_INT, &lines,
+     "Count how often a wrong result names the changed line, in this many mutants of each solution "
+     "and alternative (10 with --mutants)",
+     "N"},
     {0}};
 
 typedef struct {
@@ -17,6 +24,7 @@ typedef struct {
     GPtrArray *exercises;
     json_t *problems; // By exercise, in the course's order.
     json_t *mutants;  // The same, for those whose mutants are tried.
+    json_t *aim;      // The same, once it has been measured.
     unsigned done;
 } Audit;
 
@@ -104,15 +112,20 @@ static bool try_mutants(Audit *audit, GError **error)
         is_ready = processes_may_go_on(error);
         if (mutation) {
             g_ptr_array_add(mutations, mutation);
-            json_object_set_new(audit->mutants, exercise->id, json_null());
+            if (audit->mutants)
+                json_object_set_new(audit->mutants, exercise->id, json_null());
         } else if (is_ready && is_sound(audit, exercise->id)) {
             g_autoptr(json_t) problems = json_pack("[o]", json_text(trouble->message));
             add_problems(audit, exercise->id, problems);
         }
     }
     processes_end();
-    return is_ready &&
-           mutations_run(mutations, &(MutationObserver){print_progress, on_mutated, audit}, error);
+    if (!is_ready ||
+        (wants_mutants &&
+         !mutations_run(mutations, &(MutationObserver){print_progress, on_mutated, audit}, error)))
+        return false;
+    unsigned limit = lines == NOT_GIVEN ? DEFAULT_LINES : (unsigned)lines;
+    return (audit->aim = aim_measure(mutations, limit, print_progress, error)) != NULL;
 }
 
 static size_t count_mutants(json_t *mutants, const char *key)
@@ -138,6 +151,26 @@ static void print_mutant_counts(json_t *mutants)
                      : "");
 }
 
+static unsigned count_outcomes(json_t *aim, const char *outcome)
+{
+    unsigned count = 0;
+    const char *id = NULL;
+    const json_t *shots = NULL;
+    json_object_foreach(aim, id, shots) for (size_t i = 0; i < json_array_size(shots); i++) count +=
+        g_str_equal(json_text_member(json_array_get(shots, i), "outcome"), outcome);
+    return count;
+}
+
+static void print_aim(json_t *aim)
+{
+    unsigned named = count_outcomes(aim, "named");
+    unsigned traced = named + count_outcomes(aim, "missed");
+    print_prose(stdout, ROLE_PLAIN,
+                "Lines: a wrong result names the changed line in %u of %u mutants. In %u more, "
+                "that line is gone; and %u have only a wrong output.",
+                named, traced, count_outcomes(aim, "gone"), count_outcomes(aim, "untraced"));
+}
+
 int verify_course(const Options *options, const Course *course, const char *const *ids,
                   GError **error)
 {
@@ -145,7 +178,7 @@ int verify_course(const Options *options, const Course *course, const char *cons
     g_autoptr(json_t) problems = json_object();
     g_autoptr(json_t) mutants = wants_mutants ? json_object() : NULL;
     g_auto(GStrv) strays = *ids ? g_new0(char *, 1) : strays_find(course);
-    Audit audit = {options, course, exercises, problems, mutants, 0};
+    Audit audit = {options, course, exercises, problems, mutants, NULL, 0};
     if (!exercises)
         return VERDICT_ERROR;
     for (unsigned i = 0; i < exercises->len; i++)
@@ -157,22 +190,25 @@ int verify_course(const Options *options, const Course *course, const char *cons
         return VERDICT_ERROR;
     print_progress(0, exercises->len);
     if (!batch_run(&(Batch){exercises->len, work, on_done, &audit}, error) ||
-        (mutants && !try_mutants(&audit, error)))
+        ((mutants || lines > 0) && !try_mutants(&audit, error)))
         return VERDICT_ERROR;
+    g_autoptr(json_t) aim = audit.aim;
     unsigned sound = 0;
     for (unsigned i = 0; i < exercises->len; i++)
         sound += is_sound(&audit, ((const Exercise *)exercises->pdata[i])->id);
     Verdict verdict = sound < exercises->len || *strays ? VERDICT_FAIL : VERDICT_PASS;
     if (options->wants_json) {
-        print_json(json_pack("{s:s, s:s, s:O, s:o, s:O*}", "verdict", verdict_name(verdict),
+        print_json(json_pack("{s:s, s:s, s:O, s:o, s:O*, s:O*}", "verdict", verdict_name(verdict),
                              "backend", machine->gpu ? "gpu" : "sim", "problems", problems,
-                             "strays", texts_to_json(strays), "mutants", mutants));
+                             "strays", texts_to_json(strays), "mutants", mutants, "lines", aim));
         return (int)verdict;
     }
     for (char **stray = strays; *stray; stray++)
         print_prose(stdout, ROLE_PLAIN, "%s No lesson uses `%s`.", glyph(GLYPH_FAIL), *stray);
     if (mutants)
         print_mutant_counts(mutants);
+    if (aim && lines)
+        print_aim(aim);
     print_prose(stdout, verdict_role(verdict), "%s %u of %u lessons verified, on the %s.",
                 verdict_glyph(verdict), sound, exercises->len,
                 machine->gpu ? machine->gpu->name : "simulator");
@@ -181,6 +217,8 @@ int verify_course(const Options *options, const Course *course, const char *cons
 
 static int run(const Options *options, GError **error)
 {
+    if (lines < 0 && lines != NOT_GIVEN)
+        return !fail(error, "`--lines` takes a number of mutants");
     g_autoptr(Course) course = course_load(study_authors_folder(options), error);
     return course ? verify_course(options, course, options->operands, error) : VERDICT_ERROR;
 }

@@ -5,6 +5,7 @@
 #include "runner/text/code.h"
 #include "runner/text/map.h"
 #include "runner/text/steps.h"
+#include "runner/text/why.h"
 
 enum { SHOWN_LINES = 6, TRYOUT_LINES = 40, SHOWN_ERROR_LINES = 12, MAX_SHOWN_COLUMNS = 300 };
 
@@ -98,7 +99,12 @@ void result_write_finding(Page *page, const Finding *finding, CheckedFile file, 
     Role role = finding->is_error ? ROLE_BAD : ROLE_WARNING;
     page_format(page, role, "%s ", glyph(finding->is_error ? GLYPH_FAIL : GLYPH_WARNING));
     page_hang(page);
-    result_write_place(page, role, finding->file, finding->line, file);
+    // A trail's lines are only suspects, and come with their evidence.
+    bool has_trail = quotes_source && json_object_get(finding->evidence, "why");
+    if (has_trail)
+        page_cite(page, role, finding->file, finding->line);
+    else
+        result_write_place(page, role, finding->file, finding->line, file);
     page_prose(page, ROLE_PLAIN, finding->message);
     if (quotes_source) {
         page_words(page, ROLE_FAINT, " ");
@@ -108,9 +114,10 @@ void result_write_finding(Page *page, const Finding *finding, CheckedFile file, 
                                     : NULL;
         page_words(page, ROLE_FAINT, seen);
         page_start(page, margin + 2);
-        result_quote_finding(page, finding, file);
+        if (!has_trail)
+            result_quote_finding(page, finding, file);
     }
-    for (unsigned i = 0; i < finding->related->len; i++) {
+    for (unsigned i = 0; i < finding->related->len && !has_trail; i++) {
         const Related *related = &g_array_index(finding->related, Related, i);
         page_start(page, margin + 2);
         result_write_place(page, ROLE_FAINT, related->file, related->line, file);
@@ -119,6 +126,9 @@ void result_write_finding(Page *page, const Finding *finding, CheckedFile file, 
     }
     page_start(page, margin + 2);
     map_write(page, quotes_source ? finding->evidence : NULL);
+    page_start(page, margin + 2);
+    if (has_trail)
+        why_write_evidence(page, finding->evidence, file);
     page_start(page, margin);
 }
 

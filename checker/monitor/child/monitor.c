@@ -2,6 +2,7 @@
 
 #include "checker/diagnose/downloads.h"
 #include "checker/diagnose/inspection.h"
+#include "checker/diagnose/why/why.h"
 #include "checker/monitor/cards.h"
 #include "checker/monitor/child/listener.h"
 #include "checker/monitor/child/summary.h"
@@ -87,7 +88,10 @@ static json_t *follow_run(const RunSetup *setup)
     GPtrArray *notices = findings_new();
     listener_attach(&host, diagnosis, trace->audit, notices);
     json_t *seen = NULL;
-    Stepper *stepper = choose_stepper(setup, diagnosis, &host, simulator, &seen);
+    Why *why =
+        setup->inspect == INSPECT_WHY ? why_new(diagnosis, &host, simulator, setup->why) : NULL;
+    Stepper *stepper =
+        why ? why_stepper(why) : choose_stepper(setup, diagnosis, &host, simulator, &seen);
     GHashTable *counters =
         simulator && setup->inspect == INSPECT_COUNTS ? simulator_start_counts(simulator) : NULL;
     device_serve(trace, &host, setup->build, simulator, stepper);
@@ -106,7 +110,9 @@ static json_t *follow_run(const RunSetup *setup)
     summary_add_facts(run, diagnosis, trace);
     json_object_set_new(run, "halted", json_boolean(!host.is_gone));
     json_object_set_new(run, "inspection",
-                        counters ? tallies_describe_counts(diagnosis, counters) : seen);
+                        counters                   ? tallies_describe_counts(diagnosis, counters)
+                        : why && !status.redo_from ? why_answer(why)
+                                                   : seen);
     if (goes_on)
         json_object_set_new(run, "end",
                             json_pack("{s:i, s:I, s:I}", "exit", end->exit, "output",

@@ -5,10 +5,9 @@
 #include "checker/simulator/trail.h"
 
 // Each of these does nothing if `trail` is NULL. A `from` with no allocation is the host's memory.
-void trail_begin_work(Trail *trail, CallSite *site, const Launch *launch);
+void trail_begin_work(Trail *trail, CallSite *site);
 void trail_copy(Trail *trail, Region to, Region from);
 void trail_overwrite(Trail *trail, Region to, NodeKind kind);
-void trail_download(Trail *trail, Region from);
 void trail_free(Trail *trail, Allocation *allocation);
 
 // The trail, if it follows the operation that a warp is running; or else NULL.

@@ -35,19 +35,12 @@ Trail *simulator_start_trail(Simulator *simulator, TrailSettings settings)
     return trail;
 }
 
-void trail_begin_work(Trail *trail, CallSite *site, const Launch *launch)
+void trail_begin_work(Trail *trail, CallSite *site)
 {
     if (!trail || !site)
         return;
-    trail->settings.before_work(trail->settings.data, site, launch);
     site_replace(&trail->site, site);
     nodes_begin_author(trail, NULL, 0);
-}
-
-void trail_download(Trail *trail, Region from)
-{
-    if (trail && from.allocation)
-        trail->settings.on_download(trail->settings.data, trail->site, from);
 }
 
 Trail *trail_of_warp(const Warp *warp)
@@ -97,7 +90,7 @@ static void end_launch(void *simulator, Launch *launch G_GNUC_UNUSED,
     nodes_begin_author(trail, NULL, 0);
 }
 
-// Blocks that are not followed share their routes with no block that is.
+// A block that is followed runs other operations than one that is not, so asks again.
 static bool attach(void *simulator, const Target *target)
 {
     Trail *trail = trail_of(simulator);

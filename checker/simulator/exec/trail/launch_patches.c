@@ -66,9 +66,11 @@ void patches_add_for_cue(GArray *patches, const Cue *cue)
     if (cue->kind != CUE_LAUNCH)
         return;
     Change change = {CHANGE_SHAPE, .site = cue->site, .launch = cue->launch};
-    for (unsigned axis = 0; axis < 2 * AXES; axis++)
+    for (unsigned axis = 0; axis < 2 * AXES; axis++) {
+        change.argument = axis / AXES;
         for (unsigned how = 0; how < SHAPE_CHANGES; how++)
             add(patches, change, alter_shape, axis, how);
+    }
     change.kind = CHANGE_ARGUMENT;
     const Kernel *kernel = cue->launch->kernel;
     for (unsigned i = 0; i < kernel->parameter_count; i++) {

@@ -180,9 +180,9 @@ void trail_overwrite(Trail *trail, Region to, NodeKind kind)
 {
     if (!trail)
         return;
-    marks_fill(
-        trail, to, NULL,
-        nodes_add_access(trail, (Node){.kind = kind}, (NodeAccess){.allocation = to.allocation}));
+    marks_fill(trail, to, NULL,
+               nodes_add_access(trail, (Node){.kind = kind},
+                                (NodeAccess){.allocation = to.allocation, .size = 1}));
     keep_left(trail, to);
     script_add(trail->script,
                (Cue){kind == NODE_FILL ? CUE_FILL : CUE_SEND, trail->site, .to = to});
@@ -201,7 +201,7 @@ static NodeId copy_mark(Trail *trail, NodeId mark, Region to, Region from)
                                 (NodeAccess){.allocation = to.allocation});
     if (allocation_is_pinned(from.allocation))
         return nodes_add_access(trail, (Node){.kind = NODE_SENT},
-                                (NodeAccess){.allocation = to.allocation});
+                                (NodeAccess){.allocation = to.allocation, .size = 1});
     NodeAccess sent = *trail_access(trail, &source);
     sent.offset += from.offset - to.offset;
     return nodes_add_access(trail, (Node){.steer = mark, .kind = NODE_SENT}, sent);
