@@ -116,6 +116,54 @@ static void test_threads(void)
     tmux_await("element 0: written");
 }
 
+static void test_rows(void)
+{
+    g_autoptr(Result) result =
+        CUFIX(PROGRAMS, "explain", "shapes.cu", "--steps", "--backend", "sim");
+    static const char *const parts[] = {
+        "`d_table`  [11][20] x 4 bytes:  209 written",
+        "     [7] 0000000011111111222.\n     [8] 3333333344444444555.\n",
+        " d_table[0][19], at index 19: no thread writes it",
+        "`d_flipped`  [20][11] x",
+        "`d_squares`  [8][24] x",
+        "`d_strided`  [4][32] x",
+        "`d_cube`  [2][3][5] x",
+        "`d_pitched`  [3][6] x 4 bytes, pitch 512:  12 written (digit: its block)  6 missed (.)  "
+        "2 ",
+        "     [1] 000000P\n     [2] ......\n",
+        "`d_typed`  [3][4] x",
+        "`d_fours`  16 x 4 bytes:  16 written",
+        "`d_forgotten`  8 x 4 bytes:  8 missed"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        assert_contains(result->out, parts[i]);
+    // The last launch could only read these.
+    assert_lacks(result->out, "220 missed");
+    assert_lacks(result->out, "16 missed");
+    assert_lacks(result->out, "192 missed");
+}
+
+// What was typed for the first run serves the others too.
+static void test_rerun(void)
+{
+    write_text(scratch_path("include/height.h"), "#define HEIGHT 40\n");
+    const char *source = write_text(scratch_path("tall.cu"), read_text(PROGRAMS "tall.cu"));
+    tmux_start("cufix explain --backend sim --browse tall.cu -I include", 80, 24);
+    tmux_await("Ctrl-D");
+    PRESS("6", "Enter", "C-d");
+    tmux_await("[Memory]");
+    PRESS("3", "Down", "Down", "Right");
+    assert_contains(tmux_await("d_out[2][1], at index 13: written by"), "d_out  [40][6] x");
+    for (int i = 0; i < 30; i++)
+        PRESS("Down");
+    assert_contains(tmux_await("d_out[32][1], at index 193"), "    [32] 444444\n");
+    write_text(scratch_path("include/height.h"), "#define HEIGHT 8\n");
+    tmux_await("d_out  [8][6] x");
+    tmux_resize(160, 50);
+    tmux_await("▶    7     out[");
+    write_text(source, "int main() { return lost; }\n");
+    assert_contains(tmux_await("The program does not compile."), "[Result]");
+}
+
 // Worked out by hand, for two warps: words two apart make 8 sectors, and use each even bank twice.
 static void test_counts(void)
 {
@@ -241,6 +289,8 @@ void add_views_tests(void)
     g_test_add_func("/views/ascii-without-colour", test_ascii_without_colour);
     g_test_add_func("/views/many-allocations", test_many_allocations);
     g_test_add_func("/views/threads", test_threads);
+    g_test_add_func("/views/rows", test_rows);
+    g_test_add_func("/views/rerun", test_rerun);
     g_test_add_func("/views/counts", test_counts);
     g_test_add_func("/views/tiles", test_tiles);
     g_test_add_func("/views/pasted-picture", test_pasted_picture);

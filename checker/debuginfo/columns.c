@@ -55,7 +55,8 @@ int column_of_message(const char *source, const Lexemes *code, int line, const c
     return span.first == span.after ? 1 : column_of(source, token ? token : span.first);
 }
 
-// Between the tokens that the two lines share, it is the first that differs: a macro.
+// Between the tokens that the two lines share, it is in a macro: at the same name, if that is
+// there.
 int column_of_caret(const char *source, const Lexemes *code, int line, const char *quoted,
                     size_t caret)
 {
@@ -68,9 +69,13 @@ int column_of_caret(const char *source, const Lexemes *code, int line, const cha
     while (marked + 1 < theirs.after && marked->end <= caret)
         marked++;
     ptrdiff_t before = count_common(ours, theirs, false);
+    const Lexeme *named = marked->kind == LEXEME_NAME
+                              ? lexeme_find(ours.first + before, ours.after, marked->text)
+                              : NULL;
     const Lexeme *token = marked - theirs.first < before ? ours.first + (marked - theirs.first)
                           : theirs.after - marked <= count_common(ours, theirs, true)
                               ? ours.after - (theirs.after - marked)
-                              : ours.first + before;
+                          : named ? named
+                                  : ours.first + before;
     return column_of(source, MIN(token, ours.after - 1));
 }

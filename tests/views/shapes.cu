@@ -35,6 +35,11 @@ __global__ void pitched(float *out, size_t pitch)
     ((float *)((char *)out + threadIdx.x / 7 * pitch))[threadIdx.x % 7] = 6;
 }
 
+__global__ void typed(float (*out)[4])
+{
+    out[threadIdx.x / 4][threadIdx.x % 4] = 7;
+}
+
 __global__ void fours(float *out)
 {
     ((float4 *)out)[threadIdx.x] = make_float4(7, 7, 7, 7);
@@ -58,12 +63,13 @@ struct View {
     __device__ float at(int i) const { return data[i]; }
 };
 
-__global__ void deep(const float *in, const float *viewed, float *out, float *forgotten)
+__global__ void deep(const float *in, const float *viewed, const float *unread, float *out,
+                     float *forgotten)
 {
     View view = {viewed};
     out[threadIdx.x] = fetch<6>(in, threadIdx.x) + view.at(threadIdx.x);
     if (threadIdx.x > 99)
-        *row_of(forgotten, 1) = 0;
+        *row_of(forgotten, 1) = fetch<6>(unread, 0);
 }
 
 static float *make(int count)
@@ -78,6 +84,7 @@ int main()
     float *d_table = make(20 * 11), *d_flipped = make(20 * 11), *d_squares = make(24 * 8);
     float *d_strided = make(32 * 4), *d_cube = make(2 * 3 * 5), *d_fours = make(16);
     float *d_sums = make(16), *d_forgotten = make(8), *d_pitched;
+    float(*d_typed)[4] = (float(*)[4])make(12);
     size_t pitch;
     cudaMallocPitch(&d_pitched, &pitch, 6 * sizeof(float), 3);
     short_rows<<<dim3(3, 2), dim3(8, 8)>>>(d_table, 20, 11);
@@ -86,8 +93,9 @@ int main()
     stride<<<dim3(2, 1), dim3(4, 4)>>>(d_strided, 32);
     cube<<<1, dim3(5, 3, 2)>>>(d_cube);
     pitched<<<1, 14>>>(d_pitched, pitch);
+    typed<<<1, 9>>>(d_typed);
     fours<<<1, 4>>>(d_fours);
-    deep<<<1, 16>>>(d_fours, d_squares, d_sums, d_forgotten);
+    deep<<<1, 16>>>(d_fours, d_squares, d_table, d_sums, d_forgotten);
     cudaDeviceReset();
     return 0;
 }
