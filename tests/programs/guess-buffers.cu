@@ -25,7 +25,7 @@ void grid()
 {
     int blocks = N / 256; // finds: partly-written
     scale<<<blocks, 256>>>(in, out, N); // relates
-    fetch(); // relates
+    fetch();
 }
 
 // part: used
