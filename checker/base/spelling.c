@@ -21,7 +21,7 @@ static size_t count_edits(const char *from, const char *to)
     return row[length];
 }
 
-char *spelling_advise(const char *word, const char *const *choices)
+char *spelling_suggest(const char *word, const char *const *choices)
 {
     const char *nearest = NULL;
     size_t least = MAX(strlen(word) / 3, 2) + 1;
@@ -32,8 +32,14 @@ char *spelling_advise(const char *word, const char *const *choices)
             nearest = *choice;
         }
     }
-    if (nearest)
-        return g_strdup_printf("Did you mean `%s`?", nearest);
+    return nearest ? g_strdup_printf("Did you mean `%s`?", nearest) : NULL;
+}
+
+char *spelling_advise(const char *word, const char *const *choices)
+{
+    char *suggestion = spelling_suggest(word, choices);
+    if (suggestion)
+        return suggestion;
     g_autofree char *list = g_strjoinv(", ", (GStrv)choices);
     return g_strv_length((GStrv)choices) <= MAX_LISTED
                ? g_strdup_printf("The choices are: %s.", list)

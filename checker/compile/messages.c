@@ -1,6 +1,7 @@
 #include "checker/compile/messages.h"
 
 #include "checker/compile/characters.h"
+#include "checker/compile/remedies.h"
 #include "checker/compile/rewording.h"
 #include "checker/debuginfo/columns.h"
 #include "checker/report/finding.h"
@@ -168,6 +169,7 @@ void messages_read(const Build *build, const char *log, GPtrArray *findings)
             read_caret(&reader, line + 1);
     }
     characters_explain(build, findings);
+    remedies_add(build, findings);
 }
 
 bool messages_find_libraries(const char *log, GError **error)

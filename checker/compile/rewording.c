@@ -58,8 +58,9 @@ static const struct {
      "another file defines.",
      FINDING_COMPILER_WARNING},
     {"^ptxas fatal *: Unresolved extern function '(?<name>[^']+)'", AT_USE,
-     "Device code calls `NAME`, which this file does not define. If another file does, build the "
-     "two together with `-rdc=true`.",
+     "Device code calls `NAME`, but this file has no body for it with these parameters. Write one; "
+     "or "
+     "if another file has it, build the two together with `-rdc=true`.",
      FINDING_COMPILE_ERROR},
     {"^nvlink error *: Undefined reference to '__cudaCDP", NOWHERE,
      "This toolkit's `libcudadevrt.a`, which kernels need to launch kernels, is missing or has no "
