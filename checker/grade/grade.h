@@ -25,6 +25,10 @@ Report *grade_exercise(Backend backend, const Lesson *lesson, const char *name,
 Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
                      const GPtrArray *attempt, const Case *chosen, Detail detail);
 
+// The trail of an element in an attempt's run on a case, for Report.why. See grade/why.h.
+json_t *grade_ask_why(const Lesson *lesson, const char *name, const GPtrArray *attempt,
+                      const Case *test, const char *element, GError **error);
+
 // The same as grade_exercise() for a student's attempt, between processes_begin() and
 // processes_end(). Nothing of it is taken from the cache or left there.
 Report *grade_submission(Machine *machine, const Lesson *lesson, const GPtrArray *attempt,

@@ -1,6 +1,8 @@
 // Runs an attempt on one case alone, which the learner has chosen or written. It is graded as a
 // lesson that has only that case, and checks only what the run itself shows.
 #include "checker/grade/grading.h"
+#include "checker/grade/shown.h"
+#include "checker/grade/why.h"
 
 typedef enum { ANSWER_KNOWN, ANSWER_NOT_AT_HAND, ANSWER_REFUSED } Answer;
 
@@ -80,4 +82,34 @@ Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
     report->is_tryout = true;
     conclude(report, test, answer);
     return report;
+}
+
+static json_t *ask_why(const Lesson *lesson, const char *name, const GPtrArray *attempt,
+                       const Case *test, const char *element, GError **error)
+{
+    g_autoptr(Machine) machine = machine_open(BACKEND_SIM, error);
+    g_autoptr(Build) build =
+        machine ? answers_new_build(machine, lesson, name, attempt, error) : NULL;
+    if (!build)
+        return NULL;
+    build->is_edited = true;
+    if (!machine_suit(machine, build, error) || !build_start(build, error) ||
+        !build_finish(build, error))
+        return NULL;
+    if (!build->is_built) {
+        fail(error, "the program does not compile, so it has no values to follow");
+        return NULL;
+    }
+    RunSetup setup = shown_setup(lesson, build, test);
+    g_autoptr(GPtrArray) shapes = case_arguments(test);
+    return why_ask(&setup, element, shapes, error);
+}
+
+json_t *grade_ask_why(const Lesson *lesson, const char *name, const GPtrArray *attempt,
+                      const Case *test, const char *element, GError **error)
+{
+    processes_begin();
+    json_t *why = ask_why(lesson, name, attempt, test, element, error);
+    processes_end();
+    return why;
 }

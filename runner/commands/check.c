@@ -5,11 +5,13 @@
 #include "runner/commands/format.h"
 #include "runner/commands/launcher.h"
 #include "runner/text/result.h"
+#include "runner/text/why.h"
 #include "runner/workspace/inputs.h"
 
 static char *file;
 static char *input_path;
 static char *case_name;
+static char *why;
 static gboolean saves_input;
 static gboolean wants_all;
 static gboolean wants_steps;
@@ -27,9 +29,12 @@ static const GOptionEntry entries[] = {
      "NAME"},
     {"save-input", 0, 0, G_OPTION_ARG_NONE, &saves_input,
      "Save the whole input of the case that is shown, in inputs/", NULL},
+    {"why", 0, 0, G_OPTION_ARG_FILENAME, &why,
+     "Show who wrote an element in the case that is shown, and what it was made from", "ELEMENT"},
     {"all", 0, 0, G_OPTION_ARG_NONE, &wants_all, "Grade every exercise that has been edited", NULL},
     FORMAT_ENTRY,
-    // For the tutorial's own errands, which say nothing of where a student is.
+    // For the tutorial's own errands, which say nothing of where a student is. With `--why` or
+    // `--save-input`, nothing else is done.
     {"background", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_background, NULL, NULL},
     // For its first look at a save. A provisional report leaves no record.
     {"early", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_early, NULL, NULL},
@@ -61,32 +66,57 @@ static Report *grade(const Options *options, const Study *study, const Lesson *l
     return report;
 }
 
-static Report *try_case(const Options *options, const Lesson *lesson, const char *name,
-                        const GPtrArray *attempt, GError **error)
+// The one that the options name, or else that which a report shows.
+static Case *open_case(const Lesson *lesson, const Report *report, GError **error)
 {
-    g_autoptr(Case) test = input_path ? own_input_read(lesson, input_path, error)
-                                      : shown_open(lesson, case_name, error);
-    return test ? grade_tryout(options->backend, lesson, name, attempt, test,
-                               wants_steps ? DETAIL_FULL : DETAIL_FINDING)
-                : NULL;
+    if (input_path)
+        return own_input_read(lesson, input_path, error);
+    if (case_name || report->shown_case)
+        return shown_open(lesson, case_name ? case_name : report->shown_case, error);
+    fail(error, "no case ran. %s", report->summary);
+    return NULL;
 }
 
-static bool save_input(const Study *study, const Lesson *lesson, const Report *report,
-                       GError **error)
+static bool save_input(const Study *study, const Lesson *lesson, const Case *test, GError **error)
 {
-    const char *name = case_name ? case_name : report->shown_case;
-    if (!name)
-        return fail(error, "no input was saved, since no case ran. %s", report->summary);
-    g_autoptr(Case) test = shown_open(lesson, name, error);
     g_autofree char *current = g_get_current_dir();
     const char *folder = study->workspace ? study->workspace->folder : current;
-    g_autofree char *saved = test ? inputs_save(folder, lesson, test, error) : NULL;
+    g_autofree char *saved = inputs_save(folder, lesson, test, error);
     if (!saved)
         return false;
     g_autofree char *path = g_build_filename(folder, saved, NULL);
     g_autofree char *shown = files_shorten(path);
-    print_prose(stderr, ROLE_PLAIN, "The input of \"%s\" is saved as `%s`.", name, shown);
+    print_prose(stderr, ROLE_PLAIN, "The input of \"%s\" is saved as `%s`.", test->name, shown);
     return true;
+}
+
+static Report *new_errand_report(void)
+{
+    Report *report = report_new();
+    report_conclude(report, VERDICT_PASS, "Nothing was graded.");
+    return report;
+}
+
+// Does all that the options ask of one exercise.
+static Report *examine(const Options *options, const Study *study, const Lesson *lesson,
+                       const char *name, const GPtrArray *attempt, GError **error)
+{
+    bool is_chosen = input_path || case_name;
+    bool has_errand = why || saves_input;
+    g_autoptr(Report) report = is_chosen ? NULL : grade(options, study, lesson, name, attempt);
+    if (!is_chosen && !has_errand)
+        return g_steal_pointer(&report);
+    g_autoptr(Case) test = open_case(lesson, report, error);
+    if (!test || (saves_input && !save_input(study, lesson, test, error)))
+        return NULL;
+    if (is_chosen)
+        report = is_background && has_errand
+                     ? new_errand_report()
+                     : grade_tryout(options->backend, lesson, name, attempt, test,
+                                    wants_steps ? DETAIL_FULL : DETAIL_FINDING);
+    if (why && !(report->why = grade_ask_why(lesson, name, attempt, test, why, error)))
+        return NULL;
+    return g_steal_pointer(&report);
 }
 
 static void print_for_editor(const Exercise *exercise, const Report *report, const char *path)
@@ -138,6 +168,12 @@ static void print_report(const Exercise *exercise, const Report *report, Checked
     result_write_findings(page, report, checked, !wants_steps);
     result_write_cases(page, report);
     page_paragraph(page, 0);
+    if (report->why) {
+        result_write_shown(page, report->shown_case);
+        page_start(page, 0);
+        why_write(page, report->why, checked);
+        page_paragraph(page, 0);
+    }
     result_write_verdict(page, report);
     page_print(page, stdout);
 }
@@ -164,8 +200,9 @@ static int run(const Options *options, GError **error)
     if (wants_all && (name || file))
         return !fail(error, "`--all` goes with neither an ID nor `--file`");
     bool is_tryout = input_path || case_name;
-    if (wants_all && (is_tryout || saves_input))
-        return !fail(error, "`--all` goes with none of `--input`, `--case` and `--save-input`");
+    if (wants_all && (is_tryout || saves_input || why))
+        return !fail(error,
+                     "`--all` goes with none of `--input`, `--case`, `--save-input` and `--why`");
     if (input_path && (case_name || saves_input))
         return !fail(error, "`--input` goes with neither `--case` nor `--save-input`");
     // A path that is given in place of an ID is the file to grade, unless it is the workspace's
@@ -192,10 +229,9 @@ static int run(const Options *options, GError **error)
         progress_set_current(study->workspace, exercise, NULL);
     g_autoptr(Lesson) lesson =
         attempt ? lesson_load(study->course, exercise, LESSON_TO_GRADE, 0, error) : NULL;
-    g_autoptr(Report) report = !lesson     ? NULL
-                               : is_tryout ? try_case(options, lesson, shown, attempt, error)
-                                           : grade(options, study, lesson, shown, attempt);
-    if (!report || (saves_input && !save_input(study, lesson, report, error)))
+    g_autoptr(Report) report =
+        lesson ? examine(options, study, lesson, shown, attempt, error) : NULL;
+    if (!report)
         return VERDICT_ERROR;
     if (options->wants_json)
         print_json(report_to_json(report));

@@ -214,6 +214,7 @@ void page_paste(Page *page, const Page *other, unsigned first, int column)
         citation.row += (int)first;
         g_array_append_val(page->citations, citation);
     }
+    page->focus = other->focus >= 0 ? (int)first + other->focus : page->focus;
     page->is_open = false;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     int channel_count;
     int widths[SIDES];
     int lefts[SIDES];
+    Highlight highlight;
 } Layout;
 
 static const json_t *rows_of(const json_t *box)
@@ -288,6 +289,23 @@ static void share_width(Layout *layout, const json_t *boxes, int width)
     layout->lefts[DEVICE] = widths[HOST] + gutter;
 }
 
+static bool is_highlighted(const Layout *layout, const Box *box)
+{
+    return layout->highlight.buffer &&
+           json_object_get(box->json, "buffer") == layout->highlight.buffer;
+}
+
+// Of a row of plain numbers, which has only the first few.
+static void highlight_word(Canvas *canvas, int x, int y, const char *value, json_int_t index,
+                           int end)
+{
+    g_auto(GStrv) words = g_strsplit(strpbrk(value, "{\"(") ? "" : value, " ", -1);
+    for (json_int_t i = 0; words[i] && !g_str_equal(words[i], "...");
+         x += text_width(words[i++]) + 1)
+        if (i == index && x + text_width(words[i]) < end)
+            canvas_text(canvas, x, y, ROLE_SELECTED, words[i], end - x);
+}
+
 static void draw_box(const Layout *layout, Canvas *canvas, const json_t *boxes, unsigned index)
 {
     const Box *box = box_at(layout, index);
@@ -297,8 +315,11 @@ static void draw_box(const Layout *layout, Canvas *canvas, const json_t *boxes, 
     int end = start + width - 6;
     g_autofree char *title = g_strdup_printf(" %s ", json_text_member(box->json, "title"));
     canvas_box(canvas, left, box->y, width, height_of(box), ROLE_FAINT);
-    canvas_text(canvas, start - 1, box->y, is_kernel(box) ? ROLE_KEYWORD : ROLE_STRONG, title,
-                left + width - start);
+    canvas_text(canvas, start - 1, box->y,
+                is_highlighted(layout, box) ? ROLE_SELECTED
+                : is_kernel(box)            ? ROLE_KEYWORD
+                                            : ROLE_STRONG,
+                title, left + width - start);
     for (int i = 0; i < (int)json_array_size(rows_of(box->json)); i++) {
         const json_t *row = json_array_get(rows_of(box->json), (size_t)i);
         const char *name = json_text_member(row, "name");
@@ -316,6 +337,8 @@ static void draw_box(const Layout *layout, Canvas *canvas, const json_t *boxes, 
                     : *value == '?'  ? ROLE_WARNING
                                      : ROLE_LITERAL,
                     value, end - x);
+        if (i == 0 && !*name && is_highlighted(layout, box))
+            highlight_word(canvas, x, box->y + 1, value, layout->highlight.element, end);
     }
 }
 
@@ -340,12 +363,12 @@ static void draw_end(const Layout *layout, Canvas *canvas, const End *end)
             canvas_line(canvas, x, y, x, y_of(layout, target), end->role, (int)end->net);
 }
 
-void picture_draw(Page *page, const json_t *boxes)
+void picture_draw(Page *page, const json_t *boxes, Highlight highlight)
 {
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(Box));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(End));
     g_autoptr(GArray) channels = g_array_new(FALSE, FALSE, sizeof(int));
-    Layout layout = {placed, ends, channels, .channel_count = 1};
+    Layout layout = {placed, ends, channels, .channel_count = 1, .highlight = highlight};
     for (size_t i = 0; i < json_array_size(boxes); i++) {
         const json_t *box = json_array_get(boxes, i);
         g_array_append_vals(
@@ -369,6 +392,9 @@ void picture_draw(Page *page, const json_t *boxes)
         draw_box(&layout, canvas, boxes, i);
     EACH (End, end, ends)
         draw_end(&layout, canvas, end);
+    EACH (Box, box, placed)
+        if (is_highlighted(&layout, box))
+            page->focus = (int)page->lines->len + box->y + height_of(box) - 1;
     canvas_write(canvas, page);
 }
 

@@ -34,7 +34,7 @@ void print_inspection(Page *page, const Report *report, CheckedFile file)
         } else {
             steps_write_heading(page, report, i, file);
         }
-        steps_write_picture(page, report, i, false);
+        steps_write_picture(page, report, i, (Highlight){0});
     }
 }
 

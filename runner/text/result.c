@@ -144,7 +144,7 @@ void result_write_findings(Page *page, const Report *report, CheckedFile file, b
         if (report->findings->pdata[i] == report_shown_error(report) && draws &&
             json_array_size(report->steps) > 0) {
             page_paragraph(page, 0);
-            steps_write_picture(page, report, steps_find_focus(report), false);
+            steps_write_picture(page, report, steps_find_focus(report), (Highlight){0});
         }
     }
 }
@@ -255,7 +255,7 @@ void result_write_cases(Page *page, const Report *report)
     const char *untold = shown ? find_untold(report, shown->reason) : NULL;
     if (shown && (shown->input || !untold || *untold)) {
         page_paragraph(page, 0);
-        page_put(page, ROLE_STRONG, shown->name);
+        page_put(page, ROLE_STRONG, report->is_tryout ? NULL : shown->name);
         page_start(page, 2);
         page_prose(page, ROLE_PLAIN, untold);
         page_start(page, 2);

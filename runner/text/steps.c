@@ -1,7 +1,5 @@
 #include "runner/text/steps.h"
 
-#include "runner/text/picture.h"
-
 static json_int_t moment_of(const Report *report, size_t index)
 {
     return json_integer_value(json_object_get(json_array_get(report->steps, index), "moment"));
@@ -27,6 +25,16 @@ unsigned steps_find_focus(const Report *report)
     return 0;
 }
 
+json_t *steps_list_buffers(const json_t *step)
+{
+    const json_t *boxes = json_object_get(step, "boxes");
+    json_t *buffers = json_array();
+    for (size_t i = 0; i < json_array_size(boxes); i++)
+        if (json_int_member(json_object_get(json_array_get(boxes, i), "buffer"), "elements") > 0)
+            json_array_append(buffers, json_object_get(json_array_get(boxes, i), "buffer"));
+    return buffers;
+}
+
 void steps_write_heading(Page *page, const Report *report, unsigned index, CheckedFile file)
 {
     const json_t *step = json_array_get(report->steps, index);
@@ -49,13 +57,15 @@ void steps_write_heading(Page *page, const Report *report, unsigned index, Check
                     json_text_member(step, "failure"));
 }
 
-void steps_write_picture(Page *page, const Report *report, unsigned index, bool is_spoken)
+void steps_write_picture(Page *page, const Report *report, unsigned index, Highlight highlight)
 {
     const json_t *boxes = json_object_get(json_array_get(report->steps, index), "boxes");
     if (json_array_size(boxes) == 0)
         page_put(page, ROLE_FAINT, "No memory is in use.");
+    else if (page->is_spoken)
+        picture_tell(page, boxes);
     else
-        (is_spoken ? picture_tell : picture_draw)(page, boxes);
+        picture_draw(page, boxes, highlight);
     page_start(page, 0);
 }
 

@@ -32,10 +32,11 @@ Job *tutor_start_on_shown(Tutor *tutor, const char *option, const char *value, J
                           void *data)
 {
     ShownCase shown = tutor_shown(tutor);
-    return job_check(
-        tutor->workspace, tutor->course, tutor_exercise(tutor, tutor->current), BACKEND_SIM,
-        (const char *[]){shown.path ? "--input" : "--case", shown.name, option, value, NULL}, done,
-        data);
+    return job_check(tutor->workspace, tutor->course, tutor_exercise(tutor, tutor->current),
+                     BACKEND_SIM,
+                     (const char *[]){"--background", shown.path ? "--input" : "--case", shown.name,
+                                      option, value, NULL},
+                     done, data);
 }
 
 static void on_tried(Report *report, const char *remark G_GNUC_UNUSED, void *data)

@@ -13,8 +13,9 @@ static void write_view(ViewState *view_state, Page *page)
     view_state->step = report->is_inspected ? (int)index - focus : view_state->step;
     g_autoptr(Page) picture = page_new(page->width);
     g_autoptr(Page) findings = page_new(page->width);
+    picture->is_spoken = view_state->is_spoken;
     steps_write_heading(page, report, index, view_state->file);
-    steps_write_picture(picture, report, index, view_state->is_spoken);
+    steps_write_picture(picture, report, index, (Highlight){0});
     steps_write_findings(findings, report, index, view_state->file);
     // The findings go below the picture, unless they would be out of sight there.
     bool is_tall = (int)(page->lines->len + picture->lines->len + MIN(findings->lines->len, 2)) >
