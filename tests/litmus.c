@@ -60,7 +60,7 @@ static const Litmus litmuses[] = {
            AWAIT("ld.volatile") "membar.gl;", RACE_NO_RELEASE),
 };
 
-static const Rig *run(const Litmus *litmus, const char *location)
+static const Rig *run_in(const Litmus *litmus, const char *location, Dim3 cluster)
 {
     const char *ptx = text_of(
         ".file 1 \"litmus.cu\"\n.entry k(.param .u64 memory) {\n"
@@ -78,10 +78,32 @@ static const Rig *run(const Litmus *litmus, const char *location)
     static const int zeros[65];
     RigLaunch launch = {"k", .grid = {litmus->is_across_blocks ? 2 : 1},
                         .block = {litmus->is_across_blocks ? 32 : 96},
-                        .arguments = {rig_buffer(rig, zeros, sizeof zeros)->base}};
+                        .arguments = {rig_buffer(rig, zeros, sizeof zeros)->base},
+                        .cluster = cluster};
     g_assert_cmpint(rig_launch(rig, &launch), ==, STATUS_SUCCESS);
     g_assert_true(rig_find_problem(rig, PROBLEM_RACE) || rig->trace->problems.all->len == 0);
     return rig;
+}
+
+static const Rig *run(const Litmus *litmus, const char *location)
+{
+    return run_in(litmus, location, (Dim3){0});
+}
+
+// Without clusters, each block is a cluster by itself.
+static void test_cluster_scope(void)
+{
+    static const Litmus scoped[] = {
+        ACROSS("", RAISE("st.release.cluster"), AWAIT("ld.acquire.cluster"), RACE_BLOCK_ATOMIC),
+        {"", RAISE("red.relaxed.cluster.add"), RAISE("red.relaxed.cluster.add"), "", true,
+         RACE_BLOCK_ATOMIC},
+    };
+    for (const Litmus *litmus = scoped; litmus < scoped + G_N_ELEMENTS(scoped); litmus++) {
+        const Problem *race = rig_find_problem(run(litmus, ".loc 1 1 1"), PROBLEM_RACE);
+        g_assert_cmpint(race ? (int)race->race.reason : CLEAN, ==, litmus->reason);
+        g_assert_null(
+            rig_find_problem(run_in(litmus, ".loc 1 1 1", (Dim3){2, 1, 1}), PROBLEM_RACE));
+    }
 }
 
 static void test_litmus(const void *data)
@@ -112,6 +134,7 @@ void add_litmus_tests(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(litmuses); i++)
         g_test_add_data_func(text_of("/litmus/%s", litmuses[i].name), &litmuses[i], test_litmus);
+    g_test_add_func("/litmus/cluster-scope", test_cluster_scope);
     g_test_add_func("/litmus/library", test_library);
     g_test_add_func("/litmus/unfenced-reads", test_unfenced_reads);
 }

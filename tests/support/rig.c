@@ -61,6 +61,7 @@ static Launch *make_launch(Rig *rig, const RigLaunch *wanted)
     Launch *launch = launch_new(site, kernel);
     launch->grid = fill_in(wanted->grid);
     launch->block = fill_in(wanted->block);
+    launch->cluster = wanted->cluster;
     launch->is_cooperative = wanted->is_cooperative;
     launch->shared = wanted->shared;
     for (uint32_t i = 0; i < MIN(kernel->parameter_count, RIG_ARGUMENTS); i++)

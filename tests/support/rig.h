@@ -36,6 +36,7 @@ typedef struct {
     uint64_t shared;
     uint64_t arguments[RIG_ARGUMENTS]; // Each parameter takes as many low bytes as it has.
     bool is_cooperative;
+    Dim3 cluster; // Zeros if it has none.
 } RigLaunch;
 
 // Runs a launch and waits for it. If simulator_status() then has a `redo_from`, a shortcut has

@@ -200,18 +200,26 @@ static Status check_end(Device *device, Capture *capture)
                  : STATUS_SUCCESS;
 }
 
+static Status find_capturing(Device *device, uint64_t handle, Stream **stream)
+{
+    *stream = handle_find_stream(device, handle);
+    return !*stream ? STATUS_INVALID_HANDLE
+           : !(*stream)->capture
+               ? device_misuse(device, MISUSE_CAPTURE_NOT_BEGUN, STATUS_ILLEGAL_STATE)
+               : STATUS_SUCCESS;
+}
+
 HANDLER(end_capture)
 {
-    Stream *stream = handle_find_stream(device, argument[0]);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
+    Stream *stream = NULL;
+    Status status = find_capturing(device, argument[0], &stream);
+    if (status)
+        return status;
     Capture *capture = stream->capture;
-    if (!capture)
-        return device_misuse(device, MISUSE_CAPTURE_NOT_BEGUN, STATUS_ILLEGAL_STATE);
     if (!stream_began_capture(stream))
         return capture_misuse(device, capture, MISUSE_CAPTURE_OTHER_STREAM,
                               STATUS_CAPTURE_UNMATCHED);
-    Status status = check_end(device, capture);
+    status = check_end(device, capture);
     capture_close(device->queue, capture);
     uint64_t handle = status ? 0 : graph_handle(device, capture->graph);
     if (status && capture->owns_graph)
@@ -257,12 +265,11 @@ HANDLER(capture_dependencies)
 {
     bool has_data = edges_have_data(device, CALL_cudaStreamUpdateCaptureDependencies_v2);
     uint32_t flags = (uint32_t)argument[3 + has_data];
-    Stream *stream = handle_find_stream(device, argument[0]);
-    if (!stream)
-        return STATUS_INVALID_HANDLE;
+    Stream *stream = NULL;
+    Status status = find_capturing(device, argument[0], &stream);
+    if (status)
+        return status;
     Capture *capture = stream->capture;
-    if (!capture)
-        return device_misuse(device, MISUSE_CAPTURE_NOT_BEGUN, STATUS_ILLEGAL_STATE);
     if (flags > SET_DEPENDENCIES)
         return device_misuse(device, MISUSE_UNKNOWN_FLAGS, STATUS_INVALID_VALUE);
     g_autoptr(GPtrArray) nodes =

@@ -78,6 +78,9 @@ enum {
     ACCESS_FRAGMENT = 1 << 22,
     ACCESS_ACCUMULATOR = 1 << 23,
     ACCESS_CARRIES = 1 << 24,
+
+    ACCESS_CLUSTER =
+        1 << 25, // Its scope is a cluster. Observers never see this: see exec/ordering.h.
 };
 
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_RMW, ACCESS_KINDS } AccessKind;

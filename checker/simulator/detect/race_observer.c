@@ -177,8 +177,6 @@ static void fence(void *state, uint32_t warp, uint32_t lanes, Fence kind)
 {
     Race *race = state;
     phase_log_flush(race->phase_log);
-    if (kind.scope == SCOPE_CLUSTER && !race->is_clustered)
-        kind.scope = SCOPE_BLOCK;
     order_fence(&race->block->order, warp, lanes, kind);
     if (kind.is_for_async_proxy)
         gates_fence_proxy(race, warp, lanes);

@@ -5,10 +5,9 @@
 
 enum { MAX_BARRIERS = 16 }; // In a block.
 
-// The threads for which a fence or a strong access holds.
+// The threads for which a fence or a strong access holds. Observers never see a cluster's.
 typedef enum { SCOPE_BLOCK, SCOPE_CLUSTER, SCOPE_DEVICE, SCOPE_SYSTEM } MemoryScope;
 
-// A cluster's scope is taken for the device's.
 static inline bool scope_spans_blocks(MemoryScope scope)
 {
     return scope != SCOPE_BLOCK;

@@ -1,6 +1,7 @@
 // Fences, and the part that each access plays in the memory model.
 #include "checker/simulator/exec/ordering.h"
 
+#include "checker/simulator/exec/async/cluster.h"
 #include "checker/simulator/exec/decode.h"
 #include "checker/simulator/ptx/flow.h"
 #include "checker/simulator/ptx/idioms.h"
@@ -12,6 +13,27 @@ static MemoryScope scope_of(const PtxInstruction *instruction)
            : ptx_has(instruction, "cluster") ? SCOPE_CLUSTER
            : ptx_has(instruction, "sys")     ? SCOPE_SYSTEM
                                              : SCOPE_DEVICE;
+}
+
+// Without clusters, each block is one by itself. With them, a cluster is taken for the device.
+static MemoryScope settle_scope(const Launch *launch, MemoryScope scope)
+{
+    return scope != SCOPE_CLUSTER ? scope : cluster_size(launch) > 1 ? SCOPE_DEVICE : SCOPE_BLOCK;
+}
+
+static unsigned flags_of_scope(MemoryScope scope)
+{
+    return scope == SCOPE_BLOCK     ? 0
+           : scope == SCOPE_CLUSTER ? ACCESS_CLUSTER
+           : scope == SCOPE_DEVICE  ? ACCESS_ACROSS_BLOCKS
+                                    : ACCESS_ACROSS_BLOCKS | ACCESS_SYSTEM;
+}
+
+unsigned ordering_settle_flags(const Launch *launch, unsigned flags)
+{
+    return flags & ACCESS_CLUSTER
+               ? (flags & ~ACCESS_CLUSTER) | flags_of_scope(settle_scope(launch, SCOPE_CLUSTER))
+               : flags;
 }
 
 static bool has_any(const Decoder *decoder, const char *const *modifiers)
@@ -31,9 +53,7 @@ static unsigned find_semantics(const Decoder *decoder, unsigned access)
     MemoryScope scope = is_atomic || names_order ? scope_of(decoder->instruction) : SCOPE_SYSTEM;
     return (is_atomic ? 0 : ACCESS_VOLATILE) | (names_order ? 0 : ACCESS_OLD_STYLE) |
            (HAS_ANY("acquire", "acq_rel") ? ACCESS_ACQUIRES : 0) |
-           (HAS_ANY("release", "acq_rel") ? ACCESS_RELEASES : 0) |
-           (scope_spans_blocks(scope) ? ACCESS_ACROSS_BLOCKS : 0) |
-           (scope == SCOPE_SYSTEM ? ACCESS_SYSTEM : 0);
+           (HAS_ANY("release", "acq_rel") ? ACCESS_RELEASES : 0) | flags_of_scope(scope);
 }
 
 // A value that is returned may decide a loop in the caller.
@@ -123,7 +143,9 @@ uint32_t ordering_part_lanes(Warp *warp, const Op *op, uint32_t lanes)
 
 static Flow run_fence(Warp *warp, const Op *op, uint32_t lanes)
 {
-    NOTIFY(&warp->block->core->observers, fence, warp->index, lanes, op->fence);
+    Fence settled = op->fence;
+    settled.scope = settle_scope(warp->block->grid->launch, settled.scope);
+    NOTIFY(&warp->block->core->observers, fence, warp->index, lanes, settled);
     return FLOW_NEXT;
 }
 

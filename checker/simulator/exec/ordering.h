@@ -4,6 +4,9 @@
 #include "checker/simulator/exec/moves.h"
 #include "checker/simulator/exec/warp.h"
 
+// An access's flags, with the scope that a cluster has in a launch.
+unsigned ordering_settle_flags(const Launch *launch, unsigned flags);
+
 // Whether the user's code ignores what an atomic returns, through whatever wrappers.
 bool ordering_discards_result(const Frame *frame, const Op *op);
 // Whether an atomic adds a zero that the user's code spells out, through whatever wrappers.

@@ -92,7 +92,7 @@ static void attach(Route *route, Warp *warp, const Op *op, uint32_t size, unsign
     bool is_library = !op->device_line || (access->allocation->kind == MEMORY_LOCAL &&
                                            op->header & (HEADER_GROUPS | HEADER_OTHER));
     access->flags =
-        flags | (is_library ? ACCESS_LIBRARY : 0) |
+        ordering_settle_flags(block->grid->launch, flags) | (is_library ? ACCESS_LIBRARY : 0) |
         (flags & ACCESS_COUNTS && ordering_adds_zero(warp->frame, op) ? ACCESS_ADDS_ZERO : 0);
     access->size = size;
     access->stale_lanes = &block->core->stale_lanes;
