@@ -233,6 +233,56 @@ static const char *find_untold(const Report *report, const char *reason)
     return reason;
 }
 
+// The name of a shrunk case has its sizes already.
+static void write_arguments(Page *page, const CaseResult *result, unsigned limit)
+{
+    g_autoptr(GString) scalars = g_string_new(NULL);
+    g_autofree char *title = g_strconcat(result->name, " ", NULL);
+    const char *name = NULL;
+    json_t *argument = NULL;
+    json_object_foreach(result->arguments, name, argument)
+    {
+        g_autofree char *scalar =
+            g_strdup_printf(" %s=%s ", name, json_text_member(argument, "value"));
+        if (json_object_get(argument, "value") && !strstr(title, scalar))
+            g_string_append(scalars, scalar + 1);
+    }
+    if (scalars->len > 0)
+        result_write_text(page, "input", g_strchomp(scalars->str), limit);
+    json_object_foreach(result->arguments, name, argument)
+    {
+        if (json_object_get(argument, "rows"))
+            result_write_text(page, name, json_text_member(argument, "rows"), limit);
+    }
+}
+
+// Whether a finding's map has all the values that a case's function gave, and should have given.
+static bool has_values_above(const Report *report, const CaseResult *result)
+{
+    for (unsigned i = 0; result->arguments && i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        if (json_object_get(json_object_get(finding->evidence, "map"), "values") ||
+            json_word_member(finding->evidence, "elements") == 1)
+            return result == report_telling_case(report);
+    }
+    return false;
+}
+
+static void write_difference(Page *page, const Report *report, const CaseResult *result,
+                             unsigned limit)
+{
+    if (result->arguments)
+        write_arguments(page, result, limit);
+    else
+        result_write_text(page, "input", result->input, limit);
+    if (has_values_above(report, result))
+        return;
+    write_text(page, "expected", result->expected, limit,
+               (Difference){result->first_difference, result->actual, false});
+    write_text(page, result->arguments ? "yours" : "printed", result->actual, limit,
+               (Difference){result->first_difference, result->expected, true});
+}
+
 // One case is shown in full, the telling one or else the first that fails, and the others by name.
 void result_write_cases(Page *page, const Report *report)
 {
@@ -261,11 +311,7 @@ void result_write_cases(Page *page, const Report *report)
         page_start(page, 2);
     }
     if (shown && shown->input && shown->expected && shown->actual) {
-        result_write_text(page, "input", shown->input, limit);
-        write_text(page, "expected", shown->expected, limit,
-                   (Difference){shown->first_difference, shown->actual, false});
-        write_text(page, "printed", shown->actual, limit,
-                   (Difference){shown->first_difference, shown->expected, true});
+        write_difference(page, report, shown, limit);
     } else if (report->is_tryout) {
         result_write_text(page, "input", shown->input, limit);
         result_write_text(page, "printed", report->output, limit);
