@@ -47,6 +47,11 @@ static bool takes_value(const GOptionEntry *entries, const char *word)
     return false;
 }
 
+static bool takes_sources(const Command *command)
+{
+    return command == &command_explain || command == &command_debug;
+}
+
 // make takes -j2 as one word, and GLib wants two. Each of nvcc's options becomes a value of --nvcc.
 static GStrv space_options(const Command *command, int count, char **words)
 {
@@ -57,7 +62,7 @@ static GStrv space_options(const Command *command, int count, char **words)
         if (next &&
             (takes_value(command->entries, words[i]) || takes_value(common_entries, words[i]))) {
             g_strv_builder_add_many(spaced, words[i++], next, NULL);
-        } else if (command == &command_explain && !g_str_has_prefix(words[i], "--include=") &&
+        } else if (takes_sources(command) && !g_str_has_prefix(words[i], "--include=") &&
                    option_read((const char *[]){words[i], next, NULL}, &option)) {
             g_autofree char *word = option_spell(&option);
             g_strv_builder_add_many(spaced, "--nvcc", word, NULL);
@@ -163,9 +168,9 @@ int main(int count, char **words)
         choose(words[position], "a command", command_names, &error);
         command = &command_tutorial;
     }
-    if (!error && options.passed_on && command != &command_explain &&
-        command != &command_complete && !command->takes_command)
-        fail(&error, "only `cufix explain` takes arguments after `--`");
+    if (!error && options.passed_on && !takes_sources(command) && command != &command_complete &&
+        !command->takes_command)
+        fail(&error, "only `cufix explain` and `cufix debug` take arguments after `--`");
     int status = error ? VERDICT_ERROR
                        : run_command(command, position ? words[position] : NULL, count, words,
                                      &options, &error);

@@ -125,6 +125,12 @@ SourceLine diagnose_device_line(const Diagnosis *diagnosis, DeviceLine line)
     return place_line(diagnosis, line);
 }
 
+Finding *diagnose_problem(Diagnosis *diagnosis, const Problem *problem)
+{
+    diagnosis->subject = NULL;
+    return describers[problem->kind](diagnosis, problem);
+}
+
 void diagnose_problems(Diagnosis *diagnosis, GPtrArray *findings, GArray *suspects)
 {
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
@@ -140,8 +146,7 @@ void diagnose_problems(Diagnosis *diagnosis, GPtrArray *findings, GArray *suspec
         if (follows_failed_read(problems, problem) ||
             (problem_is(problem, PROBLEM_IS_LAST_RESORT) && findings->len > 0))
             continue;
-        diagnosis->subject = NULL;
-        g_autoptr(Finding) finding = describers[problem->kind](diagnosis, problem);
+        g_autoptr(Finding) finding = diagnose_problem(diagnosis, problem);
         if (!finding || is_follow_on(findings, finding))
             continue;
         // Where time ran out is a fact, whatever the cause.

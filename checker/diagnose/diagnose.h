@@ -13,6 +13,9 @@ Diagnosis *diagnosis_new(const Trace *trace, const Build *build);
 // Adds the first cause of each thing that went wrong, in the order in which they happened.
 void diagnose_problems(Diagnosis *diagnosis, GPtrArray *findings, GArray *suspects);
 
+// What one problem would be reported as, if it stood alone; or NULL.
+Finding *diagnose_problem(Diagnosis *diagnosis, const Problem *problem);
+
 // The innermost of the user's lines on a stack. It is line zero if there is none.
 SourceLine diagnose_line(Diagnosis *diagnosis, const CallSite *site);
 SourceLine diagnose_device_line(const Diagnosis *diagnosis, DeviceLine line);

@@ -128,3 +128,8 @@ char *judge_describe_prints(const Outcome *outcome); // Those that are not grade
 void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual);
 // Fails if the simulator could not run some case. `what` is what the lesson checks.
 bool judge_needs_simulator(const Grading *grading, const char *what, GError **error);
+
+// program.c. The build of a program of the user's own, and its run, which has no input yet.
+bool program_build(Machine *machine, Build *build, const Program *program, GError **error);
+RunSetup program_setup(const Program *program, const Build *build, const char *folder,
+                       unsigned seconds);

@@ -1,6 +1,6 @@
 #include "checker/compile/adopt.h"
 #include "checker/compile/imports.h"
-#include "checker/grade/grade.h"
+#include "checker/grade/grading.h"
 #include "checker/grade/live.h"
 #include "checker/grade/needs.h"
 #include "checker/grade/shortfall.h"
@@ -68,7 +68,7 @@ static void conclude(Report *report)
         report_conclude(report, VERDICT_PASS, "No mistake was found in this run.");
 }
 
-static bool obtain(Machine *machine, Build *build, const Program *program, GError **error)
+bool program_build(Machine *machine, Build *build, const Program *program, GError **error)
 {
     build->is_edited = true;
     return (program->built ? build_adopt(build, program->built, error)
@@ -142,22 +142,29 @@ static void add_note_of_files(Machine *machine, const Outcome *outcome)
                                     before ? before : "", before ? " " : "", outcome->written);
 }
 
-static bool examine_build(Machine *machine, const Program *program, const Build *build,
-                          Gauge *gauge, Report *report, GError **error)
+RunSetup program_setup(const Program *program, const Build *build, const char *folder,
+                       unsigned seconds)
 {
-    g_autofree char *folder = g_get_current_dir();
-    RunSetup setup = {.build = build,
+    return (RunSetup){.build = build,
                       .arguments = program->arguments,
                       .folder = folder,
                       .name = program->name,
                       .has_environment = program->is_live,
-                      .limits = {.seconds = (unsigned)(gauge->length / G_USEC_PER_SEC),
+                      .limits = {.seconds = seconds,
                                  .memory_mib = PROGRAM_MEMORY_MIB,
                                  .output_bytes = PROGRAM_OUTPUT_BYTES},
-                      .gauge = gauge,
                       .forgives_leaks = true,
                       .audit = {.level = AUDIT_BUFFERS},
                       .fill = {UNSET_BYTE, 0}};
+}
+
+static bool examine_build(Machine *machine, const Program *program, const Build *build,
+                          Gauge *gauge, Report *report, GError **error)
+{
+    g_autofree char *folder = g_get_current_dir();
+    RunSetup setup =
+        program_setup(program, build, folder, (unsigned)(gauge->length / G_USEC_PER_SEC));
+    setup.gauge = gauge;
     g_autoptr(GPtrArray) trials = !build->is_built ? NULL
                                   : program->is_live
                                       ? live_run(machine, &setup, error)
@@ -223,7 +230,7 @@ static bool examine(Machine *machine, const Program *program, Report *report, GE
 {
     int64_t began = g_get_monotonic_time();
     g_autoptr(Build) build = machine_new_build(machine, NULL);
-    if (!obtain(machine, build, program, error))
+    if (!program_build(machine, build, program, error))
         return false;
     g_autoptr(Gauge) gauge =
         gauge_new(allow_seconds(program, g_get_monotonic_time() - began), error);

@@ -61,6 +61,7 @@ typedef struct {
     AuditSettings audit;
     Inspect inspect;
     uint64_t focus;
+    const struct Search *search;  // The debugger's, or NULL. Its answer is the inspection.
     const GPtrArray *substitutes; // As in diagnose/downloads.h.
     const struct WhyRequest *why;
     Cautions cautions; // As in SimulatorSettings.

@@ -79,9 +79,13 @@ static uint32_t meet(const Stop *stop, Tape *tape, uint32_t index)
     uint32_t lanes = step->lanes & allowed;
     bool begins = step->flags & STEP_BEGINS_LINE;
     switch (stop->kind) {
+    case STOP_RETURN:
+        return step->depth < stop->outer_depth ? lanes : 0;
     case STOP_STEP:
-        return (begins && step->depth <= stop->depth) || step->depth < stop->outer_depth ? lanes
-                                                                                         : 0;
+        return (begins && step->depth <= stop->depth && step->at.line >= stop->line) ||
+                       (step->depth < stop->outer_depth && !(step->flags & STEP_IS_PROLOGUE))
+                   ? lanes
+                   : 0;
     case STOP_LINE:
         return begins && step->visit >= stop->visit && stop_names_line(stop, tape, step->at)
                    ? meet_condition(stop, tape, index, lanes)

@@ -17,8 +17,9 @@ Place place_of_span(const Tape *tape, TapeSpan span);
 TapeSpan span_of_place(const Tape *tape, Place place);
 
 typedef enum {
-    STOP_STEP, // One that begins a line at no more than `depth`, or any at less than `outer_depth`.
-    STOP_LINE, // On the warp's `visit` or a later one, if `condition` holds in some lane.
+    STOP_RETURN,   // Any step at less than `outer_depth`.
+    STOP_STEP,     // That, or one that begins `line` or a later one, at no more than `depth`.
+    STOP_LINE,     // On the warp's `visit` or a later one, if `condition` holds in some lane.
     STOP_FUNCTION, // The first line of `name`, on the same condition.
     STOP_BARRIER,
     STOP_WRITE,
@@ -86,7 +87,8 @@ typedef struct {
     uint64_t block;
     uint64_t turn;   // Of that block; or of the first that comes after the copy.
     uint64_t moment; // The copy's, as are the rest.
-    TapeText call;   // There is none if the host's own code wrote.
-    TapeLine site;
+    char call[64];   // It is empty if the host's own code wrote.
+    char file[256];
+    int line;
     Place source; // Its size is zero unless the bytes came from other memory of the device's.
 } Answer;

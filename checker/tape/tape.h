@@ -108,6 +108,7 @@ typedef struct {
     uint64_t base;
     uint64_t size;
     uint64_t pitch;
+    bool is_host_visible;
 } TapeBuffer;
 
 // Addresses that lead into a call's `locals`.
@@ -132,6 +133,7 @@ enum {
     STEP_BEGINS_LINE = 1 << 0, // Otherwise it goes on with one, as after a call or a wait.
     STEP_BEGINS_FUNCTION = 1 << 1,
     STEP_MEETS_BARRIER = 1 << 2,
+    STEP_IS_PROLOGUE = 1 << 3, // It only fetches its function's parameters.
 };
 
 // Some lanes of a warp run a line, or a piece of one, with nothing else in between.

@@ -27,8 +27,8 @@ typedef struct {
 
 // clang-format off
 #define COMMANDS(X) \
-    X(init) X(list) X(lesson) X(check) X(hint) X(reset) X(solution) X(update) X(explain) X(run) \
-    X(doctor) X(setup) X(new) X(verify) X(pack) X(join) X(submit) X(board) X(grade)
+    X(init) X(list) X(lesson) X(check) X(hint) X(reset) X(solution) X(update) X(explain) X(debug) \
+    X(run) X(doctor) X(setup) X(new) X(verify) X(pack) X(join) X(submit) X(board) X(grade)
 // clang-format on
 
 #define X(name) extern const Command command_##name;

@@ -7,9 +7,8 @@
 extern int program_seconds;
 
 // clang-format off
-#define PROGRAM_ENTRIES \
-    CARDS_ENTRIES, \
-    FORMAT_ENTRY, \
+#define PROGRAM_ENTRIES CARDS_ENTRIES, FORMAT_ENTRY, TIME_LIMIT_ENTRY
+#define TIME_LIMIT_ENTRY \
     {"time-limit", 0, 0, G_OPTION_ARG_INT, &program_seconds, "Stop the program after this long (30)", "SECONDS"}
 // clang-format on
 

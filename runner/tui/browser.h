@@ -30,4 +30,4 @@ Job *browser_start(const Browser *browser, const char *option, const char *value
                    void *data);
 
 // screen.c
-bool screen_browse(Browser *browser, GError **error);
+bool screen_browse(Browser *browser, bool starts_debugging, GError **error);

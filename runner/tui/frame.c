@@ -119,12 +119,13 @@ static void write_status(const Frame *frame, Page *page)
 void frame_write_bottom(const Frame *frame, Page *page)
 {
     frame_write_rule(page, GLYPH_DOWN, frame->hidden_below);
-    write_status(frame, page);
+    if (!frame->view->write_status || !frame->view->write_status(frame->view_state, page))
+        write_status(frame, page);
     page_start(page, 0);
     if (page->lines->len >= FRAME_BOTTOM_ROWS) // A long notice has taken the room.
         return;
     keys_write_line(page, frame->view->reminded);
-    if (!frame->view_state->tutor && frame->view != &view_help)
+    if ((!frame->view_state->tutor && frame->view != &view_help) || frame->view->press)
         keys_write_line(page, (Action[]){ACTION_NEXT_VIEW, ACTION_HELP, ACTION_QUIT, ACTION_NONE});
     else if (frame->view != &view_list && frame->view != &view_help)
         keys_write_line(

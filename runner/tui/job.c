@@ -35,16 +35,22 @@ static gboolean finish(void *data)
     return G_SOURCE_REMOVE;
 }
 
+bool job_read(int file, GString *text)
+{
+    char buffer[1 << 16];
+    ssize_t count = read(file, buffer, sizeof buffer);
+    bool is_open = count > 0 || (count < 0 && errno == EINTR);
+    g_string_append_len(text, buffer, MAX(count, 0));
+    if (!is_open)
+        close(file);
+    return is_open;
+}
+
 static gboolean on_readable(int file, GIOCondition condition G_GNUC_UNUSED, void *data)
 {
     Stream *stream = data;
-    char buffer[1 << 16];
-    ssize_t count = read(file, buffer, sizeof buffer);
-    if (count > 0 || (count < 0 && errno == EINTR)) {
-        g_string_append_len(stream->text, buffer, MAX(count, 0));
+    if (job_read(file, stream->text))
         return G_SOURCE_CONTINUE;
-    }
-    close(file);
     return --stream->job->open_count == 0 ? finish(stream->job) : G_SOURCE_REMOVE;
 }
 
@@ -64,12 +70,31 @@ static void bind_to_parent(void *unused G_GNUC_UNUSED)
     signal(SIGTSTP, SIG_IGN);
 }
 
-Job *job_start(const Workspace *workspace, const char *const *arguments, JobDone *done, void *data)
+bool job_spawn(const Workspace *workspace, const char *const *arguments, int input, GPid *child,
+               int files[2], GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "/proc/self/exe", "cufix", NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
+    // Until it has left this group, Ctrl-Z could stop it where `fg` would not reach it.
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    sigprocmask(SIG_BLOCK, &stop, NULL);
+    bool is_started =
+        (!workspace || workspace_is_there(workspace, error)) &&
+        g_spawn_async_with_pipes_and_fds(
+            workspace ? workspace->folder : NULL, (const char *const *)command, NULL,
+            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_CLOEXEC_PIPES,
+            bind_to_parent, NULL, input, -1, -1, NULL, NULL, 0, child, NULL, &files[0], &files[1],
+            error);
+    sigprocmask(SIG_UNBLOCK, &stop, NULL);
+    return is_started;
+}
+
+Job *job_start(const Workspace *workspace, const char *const *arguments, JobDone *done, void *data)
+{
     Job *job = g_new(Job, 1);
     *job = (Job){.streams = {{job, g_string_new(NULL)}, {job, g_string_new(NULL)}},
                  .open_count = 3,
@@ -77,19 +102,7 @@ Job *job_start(const Workspace *workspace, const char *const *arguments, JobDone
                  .data = data};
     int files[2];
     g_autoptr(GError) error = NULL;
-    // Until it has left this group, Ctrl-Z could stop it where `fg` would not reach it.
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGTSTP);
-    sigprocmask(SIG_BLOCK, &stop, NULL);
-    bool is_started =
-        (!workspace || workspace_is_there(workspace, &error)) &&
-        g_spawn_async_with_pipes(
-            workspace ? workspace->folder : NULL, command, NULL,
-            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_CLOEXEC_PIPES,
-            bind_to_parent, NULL, &job->child, NULL, &files[0], &files[1], &error);
-    sigprocmask(SIG_UNBLOCK, &stop, NULL);
-    if (!is_started) {
+    if (!job_spawn(workspace, arguments, -1, &job->child, files, &error)) {
         g_string_append(job->streams[1].text, error->message);
         g_idle_add(finish, job);
         return job;

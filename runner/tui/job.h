@@ -16,5 +16,10 @@ Job *job_start(const Workspace *workspace, const char *const *arguments, JobDone
 // The same for `cufix check`, with some more options.
 Job *job_check(const Workspace *workspace, const Course *course, const Exercise *exercise,
                Backend backend, const char *const *options, JobDone *done, void *data);
+// Starts such a child. `input` is its standard input, or -1, and `files` get its two outputs.
+bool job_spawn(const Workspace *workspace, const char *const *arguments, int input, GPid *child,
+               int files[2], GError **error);
+// Adds to a text what one of those files has. At its end, it closes the file and gives false.
+bool job_read(int file, GString *text);
 // Stops a job that is not done. It is not heard from again.
 void job_cancel(Job *job);

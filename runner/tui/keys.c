@@ -46,7 +46,7 @@ int keys_distance(Action action, int page)
 static void write_reminder(Page *page, Action action)
 {
     g_autofree char *arrows = g_strconcat(glyph(GLYPH_LEFT), "/", glyph(GLYPH_RIGHT), NULL);
-    bool is_step = action == ACTION_LATER;
+    bool is_step = action == ACTION_LATER || action == ACTION_DEBUG_NEXT;
     bool is_case = action == ACTION_NEXT_CASE;
     page_put(page, ROLE_STRONG, is_step ? arrows : is_case ? "< >" : actions[action].shown);
     page_format(page, ROLE_FAINT, " %s  ",

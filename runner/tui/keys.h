@@ -24,6 +24,7 @@ typedef enum {
     KEYS_LIST = 2,
     KEYS_BROWSER = 4, // `cufix explain --browse`
     KEYS_BOARD = 8,
+    KEYS_DEBUG = 16,
     KEYS_VIEWS = KEYS_EXERCISE | KEYS_BROWSER,
     KEYS_ANY = KEYS_VIEWS | KEYS_LIST | KEYS_BOARD,
 } KeyMap;
@@ -53,6 +54,31 @@ typedef enum {
       'f')                                                                                         \
     X(LAST_LAUNCH, KEYS_VIEWS, "[", "earlier", "Threads: the launch before", '[')                  \
     X(NEXT_LAUNCH, KEYS_VIEWS, "]", "launch", "Threads: the next launch", ']')                     \
+    X(DEBUG_NEXT, KEYS_DEBUG, "n Right", "line", "next: run one line", 'n', PRESS_RIGHT)           \
+    X(DEBUG_LAST, KEYS_DEBUG, "N Left", "back", "reverse-next: go back one line", 'N', PRESS_LEFT) \
+    X(DEBUG_STEP, KEYS_DEBUG, "s", "into", "step: run one line, going into calls", 's')            \
+    X(DEBUG_STEP_BACK, KEYS_DEBUG, "S", "back", "reverse-step", 'S')                               \
+    X(DEBUG_CONTINUE, KEYS_DEBUG, "c", "continue",                                                 \
+      "continue: run to a breakpoint, a watchpoint or a finding", 'c')                             \
+    X(DEBUG_RETURN, KEYS_DEBUG, "C", "back", "reverse-continue", 'C')                              \
+    X(DEBUG_FINISH, KEYS_DEBUG, "F", "finish", "finish: run until this function returns", 'F')     \
+    X(DEBUG_BARRIER, KEYS_DEBUG, "B", "barrier", "Run to the warp's next barrier", 'B')            \
+    X(DEBUG_FINDING, KEYS_DEBUG, "f", "finding", "Go to where the next finding arises", 'f')       \
+    X(DEBUG_NEXT_LANE, KEYS_DEBUG, ".", "lane", "The next lane", '.')                              \
+    X(DEBUG_LAST_LANE, KEYS_DEBUG, ",", "lane", "The lane before", ',')                            \
+    X(DEBUG_NEXT_WARP, KEYS_DEBUG, "]", "warp", "The next warp, on the same line", ']')            \
+    X(DEBUG_LAST_WARP, KEYS_DEBUG, "[", "warp", "The warp before", '[')                            \
+    X(DEBUG_NEXT_BLOCK, KEYS_DEBUG, "}", "block", "The next block, on the same line", '}')         \
+    X(DEBUG_LAST_BLOCK, KEYS_DEBUG, "{", "block", "The block before", '{')                         \
+    X(DEBUG_THREAD, KEYS_DEBUG, "t", "thread", "cuda thread: step one thread alone", 't')          \
+    X(DEBUG_ORIGIN, KEYS_DEBUG, "o", "origin", "origin: go to the line that last wrote a value",   \
+      'o')                                                                                         \
+    X(DEBUG_PRINT, KEYS_DEBUG, "p", "print", "print a value", 'p')                                 \
+    X(DEBUG_BREAK, KEYS_DEBUG, "b", "break", "break at a line", 'b')                               \
+    X(DEBUG_WATCH, KEYS_DEBUG, "w", "watch", "watch a variable or an element", 'w')                \
+    X(DEBUG_COMMAND, KEYS_DEBUG, ":", "command", "Type any command; help lists them", ':')         \
+    X(DEBUG_REPEAT, KEYS_DEBUG, "Enter", "again", "Repeat the last move", '\n')                    \
+    X(DEBUG_INTERRUPT, KEYS_DEBUG, "Esc", "stop", "Stop a long search", PRESS_ESCAPE)              \
     X(JUMP, KEYS_LIST, "Enter", "open", "Open the selected exercise", '\n', 'c')                   \
     X(SEARCH, KEYS_LIST, "/", "search", "Search IDs, titles and chapters", '/', 's')               \
     X(ONLY_DONE, KEYS_LIST, "d", "done", "Show only those that pass", 'd')                         \

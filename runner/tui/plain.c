@@ -139,7 +139,9 @@ static void obey(Plain *plain, const char *command)
 static void obey_typed(Plain *plain)
 {
     Tutor *tutor = plain->view_state.tutor;
-    while (!tutor_is_busy(tutor) && g_main_loop_is_running(tutor->loop)) {
+    while (!tutor_is_busy(tutor) &&
+           !(plain->view_state.debugger && plain->view_state.debugger->pending) &&
+           g_main_loop_is_running(tutor->loop)) {
         const char *end = memchr(plain->typed->str, '\n', plain->typed->len);
         if (!end && plain->has_input_ended)
             g_main_loop_quit(tutor->loop);
@@ -152,7 +154,9 @@ static void obey_typed(Plain *plain)
             return;
         g_string_erase(plain->typed, 0, end + 1 - plain->typed->str);
         view_state_refresh(&plain->view_state);
-        if (*command)
+        if (plain->view_state.debugger)
+            view_debug_send(&plain->view_state, command);
+        else if (*command)
             obey(plain, command);
     }
 }
@@ -161,6 +165,28 @@ static gboolean on_idle(void *plain)
 {
     obey_typed(plain);
     return G_SOURCE_REMOVE;
+}
+
+// While there is a debugger, it gets the lines that are typed.
+static void on_debugged(void *data, bool has_new_reply)
+{
+    Plain *plain = data;
+    const Debugger *debugger = plain->view_state.debugger;
+    if (!has_new_reply)
+        return;
+    if (debugger->failure)
+        print_prose(stdout, ROLE_WARNING, "%s", debugger->failure);
+    else
+        page_print(debugger->reply.page, stdout);
+    if (debugger->failure || debugger->reply.is_over) {
+        g_clear_pointer(&plain->view_state.debugger, debugger_close);
+        print_prose(stdout, ROLE_FAINT,
+                    "The debugger is closed, and the tutorial's commands are back.");
+    } else if (isatty(STDIN_FILENO)) {
+        fputs(DEBUG_PROMPT, stdout);
+    }
+    fflush(stdout);
+    g_idle_add(on_idle, plain);
 }
 
 static void on_event(Tutor *tutor, Event event)
@@ -207,9 +233,12 @@ bool plain_run(Tutor *tutor)
     Plain plain = {
         .view_state = {.tutor = tutor, .is_spoken = true, .rows = G_MAXINT, .query = query},
         .typed = typed};
+    plain.view_state.on_debugged = on_debugged;
+    plain.view_state.face = &plain;
     tutor->listener = on_event;
     tutor->face = &plain;
     g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR | G_IO_NVAL, on_input, &plain);
     tutor_run(tutor);
+    view_state_rewind(&plain.view_state);
     return true;
 }

@@ -232,7 +232,7 @@ static void press(void *data, unsigned key)
         g_clear_pointer(&view_state->tutor->notice, g_free);
     if (doomed >= 0 && (key == 'y' || key == 'Y'))
         tutor_reset(view_state->tutor, (unsigned)doomed);
-    else if (doomed >= 0 || key == PRESS_REDRAW)
+    else if (doomed >= 0 || key == PRESS_REDRAW || (view->press && view->press(view_state, key)))
         return;
     else if (view_state->is_searching)
         list_type(view_state, key);
@@ -242,8 +242,24 @@ static void press(void *data, unsigned key)
         act(screen, action);
 }
 
+static void on_debugged(void *data, bool has_new_reply)
+{
+    Screen *screen = data;
+    if (shown_view(screen) != &view_debug)
+        return;
+    *shown_scroll(screen) = has_new_reply ? 0 : *shown_scroll(screen);
+    if (screen->view_state.debugger->reply.is_over)
+        g_main_loop_quit(screen->loop);
+    draw(screen);
+}
+
 static bool run(Screen *screen, GError **error)
 {
+    g_autoptr(GString) command = g_string_new(NULL);
+    g_autoptr(GPtrArray) history = g_ptr_array_new_with_free_func(g_free);
+    screen->view_state.command_line = (CommandLine){.text = command, .history = history};
+    screen->view_state.on_debugged = on_debugged;
+    screen->view_state.face = screen;
     g_autoptr(GString) query = g_string_new(NULL);
     screen->view_state.query = query;
     screen->doomed = -1;
@@ -255,7 +271,7 @@ static bool run(Screen *screen, GError **error)
         draw(screen);
         loop_run(screen->loop);
     }
-
+    view_state_rewind(&screen->view_state);
     terminal_close();
     return true;
 }
@@ -279,13 +295,15 @@ static void on_browsed(Browser *browser, bool has_new_report)
     draw(screen);
 }
 
-bool screen_browse(Browser *browser, GError **error)
+bool screen_browse(Browser *browser, bool starts_debugging, GError **error)
 {
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
     Screen screen = {.view_state = {.browser = browser}, .loop = loop, .first_tab = 1};
     browser->listener = on_browsed;
     browser->face = &screen;
-    show_tab(&screen, browser->report->has_run ? &view_memory : &view_result);
+    show_tab(&screen, !browser->report->has_run ? &view_result
+                      : starts_debugging        ? &view_debug
+                                                : &view_memory);
     browser_open(browser);
     bool has_run = run(&screen, error);
     browser_close(browser);

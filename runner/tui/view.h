@@ -2,9 +2,17 @@
 #pragma once
 
 #include "runner/text/result.h"
-#include "runner/tui/browser.h"
+#include "runner/tui/debugger.h"
 #include "runner/tui/keys.h"
 #include "runner/tui/tutor.h"
+
+typedef struct {
+    GString *text;
+    GPtrArray *history;
+    bool is_open;
+    unsigned recalled; // Its place in the history.
+    unsigned offered;  // How often Tab has been pressed.
+} CommandLine;
 
 // What the views remember between one drawing and the next.
 typedef struct {
@@ -23,6 +31,12 @@ typedef struct {
     int launch;
     int cell;
 
+    // The Debug view.
+    Debugger *debugger; // NULL until it is shown.
+    DebuggerListener *on_debugged;
+    void *face; // That listener's own.
+    CommandLine command_line;
+
     // The list.
     unsigned selected;
     Action filter;
@@ -38,9 +52,13 @@ typedef struct {
     Action reminded[6]; // On the bottom line, before the usual ones.
     // Whether a wide screen is to have the source beside it. It may be NULL.
     bool (*wants_source)(const ViewState *view_state);
+    // A view with keys of its own gets each key first, and may have the bottom lines. Each of these
+    // says whether it has taken them, and may be NULL.
+    bool (*press)(ViewState *view_state, unsigned key);
+    bool (*write_status)(const ViewState *view_state, Page *page);
 } View;
 
-#define TABS(X) X(lesson) X(result) X(memory) X(threads) X(source)
+#define TABS(X) X(lesson) X(result) X(memory) X(threads) X(source) X(debug)
 
 #define X(name) extern const View view_##name;
 TABS(X)
@@ -50,7 +68,7 @@ X(help)
 
 // Takes the latest report and file.
 void view_state_refresh(ViewState *view_state);
-// Starts the Memory and Threads views afresh.
+// Starts the views of the run afresh.
 void view_state_rewind(ViewState *view_state);
 // The line of the first finding in the exercise's file, or zero.
 int view_state_first_line(const ViewState *view_state);
@@ -62,6 +80,9 @@ const Report *view_state_await_steps(const ViewState *view_state, Page *page);
 
 // Whether there are steps, or will be.
 bool view_state_has_run(const ViewState *view_state);
+
+// view_debug.c. It needs a debugger.
+void view_debug_send(ViewState *view_state, const char *command);
 
 // view_list.c. Takes a key while a search is being typed.
 void list_type(ViewState *view_state, unsigned key);

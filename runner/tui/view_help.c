@@ -7,13 +7,14 @@ static void write_view(ViewState *view_state, Page *page)
         KeyMap map;
     } sections[] = {{"In an exercise", KEYS_EXERCISE},
                     {"In the views", KEYS_VIEWS},
+                    {"In the Debug view, where these come first", KEYS_DEBUG},
                     {"In the list", KEYS_LIST},
                     {"Anywhere", KEYS_ANY}};
     if (view_state->tutor)
         page_words(page, ROLE_PLAIN,
                    "Fix the file in any editor. Each time you save it, it is checked.");
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (!view_state->tutor && !(sections[i].map & KEYS_BROWSER))
+        if (!view_state->tutor && !(sections[i].map & (KEYS_BROWSER | KEYS_DEBUG)))
             continue;
         page_paragraph(page, 0);
         page_put(page, ROLE_TITLE, sections[i].title);

@@ -32,4 +32,5 @@ static bool handle(ViewState *view_state, Action action)
     return action == ACTION_FAULT || action == ACTION_LATER || action == ACTION_EARLIER;
 }
 
-const View view_memory = {"Memory", write_view, handle, {ACTION_LATER}, view_state_has_run};
+const View view_memory = {
+    "Memory", write_view, handle, {ACTION_LATER}, .wants_source = view_state_has_run};

@@ -53,4 +53,4 @@ static bool wants_source(const ViewState *view_state)
     return report && (report->verdict == VERDICT_FAIL || report->findings->len > 0);
 }
 
-const View view_result = {"Result", write_view, NULL, {ACTION_NONE}, wants_source};
+const View view_result = {"Result", write_view, NULL, {ACTION_NONE}, .wants_source = wants_source};

@@ -86,5 +86,8 @@ static bool handle(ViewState *view_state, Action action)
     return is_handled;
 }
 
-const View view_threads = {
-    "Threads", write_view, handle, {ACTION_LATER, ACTION_NEXT_LAUNCH}, view_state_has_run};
+const View view_threads = {"Threads",
+                           write_view,
+                           handle,
+                           {ACTION_LATER, ACTION_NEXT_LAUNCH},
+                           .wants_source = view_state_has_run};

@@ -2,6 +2,7 @@
 
 #include "checker/diagnose/downloads.h"
 #include "checker/diagnose/inspection.h"
+#include "checker/diagnose/taping.h"
 #include "checker/diagnose/why/why.h"
 #include "checker/monitor/cards.h"
 #include "checker/monitor/child/listener.h"
@@ -94,6 +95,8 @@ static json_t *follow_run(const RunSetup *setup)
         why ? why_stepper(why) : choose_stepper(setup, diagnosis, &host, simulator, &seen);
     GHashTable *counters =
         simulator && setup->inspect == INSPECT_COUNTS ? simulator_start_counts(simulator) : NULL;
+    if (setup->search)
+        taping_start(diagnosis, simulator, setup->search);
     device_serve(trace, &host, setup->build, simulator, stepper);
     const CaseEnd *end = &trace->case_end;
     bool goes_on = setup->case_batch_length > 0 && end->goes_on;
@@ -110,7 +113,8 @@ static json_t *follow_run(const RunSetup *setup)
     summary_add_facts(run, diagnosis, trace);
     json_object_set_new(run, "halted", json_boolean(!host.is_gone));
     json_object_set_new(run, "inspection",
-                        counters                   ? tallies_describe_counts(diagnosis, counters)
+                        setup->search              ? taping_finish(simulator)
+                        : counters                 ? tallies_describe_counts(diagnosis, counters)
                         : why && !status.redo_from ? why_answer(why)
                                                    : seen);
     if (goes_on)

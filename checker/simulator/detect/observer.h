@@ -10,6 +10,7 @@
 
 // X(name): `name_observer` is defined in its own file. They hear of each event in this order.
 #define OBSERVERS(X) \
+    X(recorder)      \
     X(features)      \
     X(unknown)       \
     X(unwritten)     \
@@ -26,7 +27,6 @@
     X(coverage)      \
     X(trail)         \
     X(rehearsal)     \
-    X(recorder)      \
     X(sights)
 
 typedef enum {

@@ -65,8 +65,10 @@ static uint32_t add_allocation(Take *take, const Allocation *allocation)
     uint32_t row = GPOINTER_TO_UINT(g_hash_table_lookup(take->buffers, allocation));
     if (row || !allocation || (!is_shared(allocation) && !allocation->storage))
         return row;
-    TapeBuffer buffer = {
-        .base = allocation->base, .size = allocation->size, .pitch = allocation->pitch};
+    TapeBuffer buffer = {.base = allocation->base,
+                         .size = allocation->size,
+                         .pitch = allocation->pitch,
+                         .is_host_visible = allocation_is_host_visible(allocation)};
     if (is_shared(allocation)) {
         buffer.kind = allocation->kind == MEMORY_SHARED ? BUFFER_SHARED : BUFFER_DYNAMIC_SHARED;
         buffer.id = allocation->base >> SHARED_SHIFT;

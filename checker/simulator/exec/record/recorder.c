@@ -197,15 +197,17 @@ static void give_copy(Recorder *recorder, const CallSite *site, Place source)
     const Search *search = recorder->search;
     bool is_early = recorder->next_turn <= search->from.turn &&
                     (!site || !search->moment || site->serial < search->moment);
-    if (is_early && !recorder->is_done)
-        give(recorder,
-             (Answer){.kind = ANSWER_COPY,
-                      .turn = recorder->next_turn,
-                      .moment = site ? site->serial : 0,
-                      .call = site ? tape_add_text(recorder->atlas.symbols, site_name(site)) : 0,
-                      .site = site ? locate(recorder, site) : (TapeLine){0},
-                      .source = source},
-             NULL);
+    if (!is_early || recorder->is_done)
+        return;
+    SourceLine at = site ? recorder->guide.locate(recorder->guide.data, site) : (SourceLine){0};
+    Answer answer = {.kind = ANSWER_COPY,
+                     .turn = recorder->next_turn,
+                     .moment = site ? site->serial : 0,
+                     .line = at.line,
+                     .source = source};
+    g_strlcpy(answer.call, site ? site_name(site) : "", sizeof answer.call);
+    g_strlcpy(answer.file, at.file ? at.file : "", sizeof answer.file);
+    give(recorder, answer, NULL);
 }
 
 // The host writes managed and pinned memory unseen, so that shows only as a change.

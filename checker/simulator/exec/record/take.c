@@ -158,8 +158,9 @@ static void open_step(Take *take, const Warp *warp, const Op *op, uint32_t lanes
     TapeStep step = {.at = spot->at, .lanes = lanes};
     if (!spot->at.line)
         step.at = tape_launches(take->tape, take->head.launch)->site;
-    else if (!spot->is_prologue)
-        step.flags = arrive(take, warp, next.invocation, spot->at, lanes);
+    else
+        step.flags = spot->is_prologue ? STEP_IS_PROLOGUE
+                                       : arrive(take, warp, next.invocation, spot->at, lanes);
     add_step(take, warp, next.invocation, step);
     take->open = next;
 }

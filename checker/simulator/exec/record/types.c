@@ -13,6 +13,16 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
+// It may be written as an expression that adds to the address of the whole.
+static Dwarf_Word offset_of(Dwarf_Die *member)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *ops = NULL;
+    size_t count = 0;
+    dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &attribute), &ops, &count);
+    return count == 1 ? ops->number : 0;
+}
+
 static TapeType describe_number(Dwarf_Die *die)
 {
     Dwarf_Word encoding = number_of(die, DW_AT_encoding);
@@ -43,7 +53,7 @@ static void add_members(Atlas *atlas, Dwarf_Die *whole, uint32_t index)
         member.name =
             dwarf_tag(&die) == DW_TAG_inheritance ? 0 : tape_add_text(tape, dwarf_diename(&die));
         member.type = is_field ? atlas_type_of(atlas, &die) : index;
-        member.offset = number_of(&die, is_field ? DW_AT_data_member_location : DW_AT_const_value);
+        member.offset = is_field ? offset_of(&die) : number_of(&die, DW_AT_const_value);
         g_array_append_val(members, member);
     }
     tape_types(tape, index)->first_member = tape->members->len;
