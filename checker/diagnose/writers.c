@@ -87,7 +87,8 @@ static json_t *describe_cell(const Map *map, int64_t top, int64_t left)
     int64_t stride = (int64_t)map->shape.stride;
     int64_t bottom = end_of_cell(&map->down, top);
     int64_t right = end_of_cell(&map->across, left);
-    int64_t chosen = top * stride + left;
+    int64_t first = top * stride + left;
+    int64_t chosen = first;
     int mark = mark_at(map, chosen);
     for (int64_t row = top; row < bottom; row++) {
         for (int64_t i = row * stride + left; i < row * stride + right; i++) {
@@ -99,9 +100,8 @@ static json_t *describe_cell(const Map *map, int64_t top, int64_t left)
     bool is_touched = mark != COVER_MISSED && mark != MARK_NONE;
     bool has_second = element->first.block != element->second.block ||
                       element->first.thread != element->second.thread;
-    return json_pack("{s:I, s:I, s:s, s:b, s:o*, s:o*}", "first", (json_int_t)(top * stride + left),
-                     "element", (json_int_t)chosen, "cover", marks[mark].name, "read",
-                     element->is_read, "by",
+    return json_pack("{s:I, s:I, s:s, s:b, s:o*, s:o*}", "first", (json_int_t)first, "element",
+                     (json_int_t)chosen, "cover", marks[mark].name, "read", element->is_read, "by",
                      is_touched ? describe_writer(map, element->first) : NULL, "also",
                      is_touched && has_second ? describe_writer(map, element->second) : NULL);
 }

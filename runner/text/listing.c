@@ -75,7 +75,7 @@ static int measure(const Line *lines, int count, int reach)
 {
     int height = 0;
     for (int i = 0; i < count; i++)
-        if (lines[i].distance <= reach)
+        if (lines[i].page && lines[i].distance <= reach)
             height +=
                 (int)lines[i].page->lines->len + (height > 0 && lines[i - 1].distance > reach);
     return height;
