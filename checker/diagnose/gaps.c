@@ -154,7 +154,8 @@ static bool is_result_short(const Shortfall *shortfall)
         (!has_input || is_given(shortfall->launch, shortfall->gaps->total / shortfall->unit, true));
     return !is_one_per_block &&
            (is_input_short || is_grid_short || shortfall->cause == CAUSE_LAUNCHES ||
-            (!has_input && shortfall->gaps == &shortfall->use->unfetched && (shortfall->gaps->count == 1 || shortfall->gaps->period)));
+            (!has_input && shortfall->gaps == &shortfall->use->unfetched &&
+             (shortfall->gaps->count == 1 || shortfall->gaps->period)));
 }
 
 // Whether the kernel has filled a result with as many elements as it read, or more.
