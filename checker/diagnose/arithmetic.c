@@ -50,15 +50,18 @@ static const char *say_stored(Diagnosis *diagnosis, const OddNumber *number)
                : what;
 }
 
-// A program that spells infinity, or tests for it, expects to meet it.
+bool audit_expects_infinity(Diagnosis *diagnosis, DeviceLine line)
+{
+    const Lexemes *file = sources_file(diagnosis->sources, place_line(diagnosis, line).file);
+    return lexeme_find(file->first, file->after,
+                       "INFINITY infinity CUDART_INF CUDART_INF_F HUGE_VAL HUGE_VALF");
+}
+
 static Finding *describe_not_finite(Diagnosis *diagnosis, const OddNumber *number)
 {
-    const Lexemes *file =
-        sources_file(diagnosis->sources, actor_line(diagnosis, &number->actor).file);
     bool is_nan = isnan(number->result);
     if (!is_nan && !number->is_stored_nan &&
-        lexeme_find(file->first, file->after,
-                    "INFINITY infinity CUDART_INF CUDART_INF_F HUGE_VAL HUGE_VALF"))
+        audit_expects_infinity(diagnosis, number->actor.device_line))
         return NULL;
     const char *fate = !number->allocation ? "That is then made an integer"
                        : number->is_stored_nan && !is_nan
@@ -116,7 +119,8 @@ static Finding *describe_overflow(Diagnosis *diagnosis, const OddNumber *number)
 {
     LexemeSpan code = code_of(diagnosis, number);
     LexemeSpan operation = find_signed_operation(code, number);
-    if (!operation.first || is_hash(code))
+    bool is_mask = *number->operation != '*' && span_find(operation, "<<");
+    if (!operation.first || is_mask || is_hash(code))
         return NULL;
     bool is_atomic = g_ascii_isalpha(*number->operation);
     bool is_long = number->bits == 64;

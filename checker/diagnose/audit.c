@@ -38,7 +38,10 @@ bool audit_find_lead(Diagnosis *diagnosis, double *lead)
     const GArray *buffers = diagnosis->trace->audit->buffers;
     for (unsigned i = 0; i < buffers->len; i++) {
         const BufferUse *use = &g_array_index(buffers, BufferUse, i);
-        uint64_t offset = MIN(use->not_finite, use->stalled);
+        uint64_t offset = use->not_finite < use->stalled &&
+                                  !audit_expects_infinity(diagnosis, use->allocation->stored)
+                              ? use->not_finite
+                              : use->stalled;
         const char *element = offset < use->allocation->size
                                   ? name_allocation(diagnosis, NULL, use->allocation).element
                                   : NULL;

@@ -16,6 +16,9 @@ void audit_numbers(Diagnosis *diagnosis, GPtrArray *warnings); // arithmetic.c
 void audit_timers(Diagnosis *diagnosis, GPtrArray *warnings);  // timers.c
 void audit_calls(Diagnosis *diagnosis, GPtrArray *warnings);   // library_habits.c
 
+// arithmetic.c. Whether a line's file spells infinity, and so expects to meet it.
+bool audit_expects_infinity(Diagnosis *diagnosis, DeviceLine line);
+
 // Takes over a finding, which may be NULL, and which the work of a site has caused.
 // That is NULL if only the source shows it.
 void audit_add(GPtrArray *warnings, Finding *finding, const CallSite *site);

@@ -164,14 +164,50 @@ Finding *describe_failed_call(Diagnosis *diagnosis, const Problem *problem)
                      say_call(site), status));
 }
 
+// A copy's parameters may be a structure, one of whose sizes was set in another by mistake. That
+// one then has it set twice.
+static const Lexeme *find_misplaced_size(Diagnosis *diagnosis, const CallSite *copy)
+{
+    LexemeSpan earlier = sources_until(diagnosis->sources, diagnose_line(diagnosis, copy));
+    for (const Lexeme *size = earlier.after;
+         size > earlier.first && statement_function(size - 1);) {
+        const Lexeme *first = (--size)->statement->span.first;
+        if (lexeme_is(size, "width height depth WidthInBytes Height Depth") &&
+            lexeme_is(size + 1, "=") && lexeme_is(size - 1, ".") &&
+            uses_find_last((LexemeSpan){statement_function(size)->span.first, first},
+                           span_text((LexemeSpan){first, size + 1}), use_is_assignment))
+            return first;
+    }
+    return NULL;
+}
+
+static Finding *describe_empty_copy(Diagnosis *diagnosis, CallSite *copy, const char *what)
+{
+    const Lexeme *misplaced = call_argument(copy->call, ARGUMENT_BYTES) == NO_ARGUMENT
+                                  ? find_misplaced_size(diagnosis, copy)
+                                  : NULL;
+    SourceLine at = misplaced ? lexeme_line(misplaced) : diagnose_line(diagnosis, copy);
+    Finding *finding = finding_new(
+        FINDING_RESULT_NOT_COPIED, at.file, at.line,
+        "%s is given a size of zero, so the result in %s never reaches the host.%s", say_call(copy),
+        what,
+        misplaced ? say(" This line sets a size of `%s` for the second time.", misplaced->text)
+                  : "");
+    relate_size(diagnosis, finding, copy);
+    return finding;
+}
+
 Finding *describe_result_unused(Diagnosis *diagnosis, const Problem *problem)
 {
     const Launch *launch = problem->other.launch;
     // Pointers may have been swapped since the launch.
     const char *what = say_allocation(
         diagnosis, problem->other.site ? problem->other.site : launch->site, problem->allocation);
+    CallSite *empty = diagnosis->trace->empty_copy;
     Finding *finding =
-        problem->actor.site
+        empty && empty->serial > launch->site->serial && !problem->actor.site
+            ? describe_empty_copy(diagnosis, empty, what)
+        : problem->actor.site
             ? blame(diagnosis, FINDING_RESULT_NOT_COPIED, &problem->actor,
                     say("%s overwrites what the kernel left in %s. That result never reaches the "
                         "host.",
@@ -184,7 +220,7 @@ Finding *describe_result_unused(Diagnosis *diagnosis, const Problem *problem)
     relate_site(diagnosis, finding, launch->site,
                 say("`%s` is launched here", launch->kernel->name));
     relate_site(diagnosis, finding, problem->other.site, "this copies something else");
-    relate_site(diagnosis, finding, diagnosis->trace->empty_copy,
+    relate_site(diagnosis, finding, empty,
                 "this copies nothing, since a size that it is given is zero");
     for (uint32_t i = 0; i < launch->kernel->parameter_count; i++)
         if (launch_pointer(launch, i))

@@ -143,7 +143,7 @@ void diagnose_problems(Diagnosis *diagnosis, GPtrArray *findings, GArray *suspec
         bool is_unwritten = problem->kind == PROBLEM_UNWRITTEN;
         if (is_unwritten && (suspects->len >= MAX_SUSPECTS || is_explained(diagnosis, problem)))
             continue;
-        if (follows_failed_read(problems, problem) ||
+        if (follows_failed_read(problems, problem) || is_echo(diagnosis, i) ||
             (problem_is(problem, PROBLEM_IS_LAST_RESORT) && findings->len > 0))
             continue;
         g_autoptr(Finding) finding = diagnose_problem(diagnosis, problem);

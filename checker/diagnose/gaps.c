@@ -244,6 +244,7 @@ static const char *say_cause(const Shortfall *shortfall, SourceLine *at)
     switch (shortfall->cause) {
     case CAUSE_GRID:
         *at = find_grid_line(diagnosis, shortfall->launch);
+        *at = at->line ? *at : launch_line(diagnosis, shortfall->launch);
         return say("The grid ends there: it has %s in all.", say_threads(shortfall->launch));
     case CAUSE_LAUNCHES:
         *at = launch_line(diagnosis, shortfall->launch);

@@ -116,8 +116,9 @@ void relate_size(Diagnosis *diagnosis, Finding *finding, const CallSite *site)
 // In `dim3 grid(blocks)` the variable only passes another's value on.
 SourceLine find_grid_line(Diagnosis *diagnosis, const Launch *launch)
 {
-    SourceLine at = launch_line(diagnosis, launch);
-    const Lexeme *arguments = sources_call(diagnosis->sources, at, NULL);
+    SourceLine at = {0};
+    const Lexeme *arguments =
+        sources_call(diagnosis->sources, launch_line(diagnosis, launch), NULL);
     LexemeSpan grid = syntax_argument(arguments ? arguments[-1].partner : NULL, 0);
     for (int i = 0; i < MAX_DEFINITIONS && grid.first && grid.first + 1 == grid.after; i++) {
         const Lexeme *set = syntax_is_plain_name(grid.first)

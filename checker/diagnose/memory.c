@@ -40,6 +40,13 @@ Finding *describe_overrun(Diagnosis *diagnosis, const Problem *problem)
         relate_index(diagnosis, finding);
     else
         relate_size(diagnosis, finding, site);
+    // No test of the index stands between a grid that is too large and the buffer's end.
+    if (problem->actor.launch && problem->actor.block > 0 && offset >= 0 &&
+        memory_is(allocation->kind, MEMORY_IS_GLOBAL) &&
+        !sources_guard(diagnosis->sources, finding_line(finding)).line)
+        relate(finding, find_grid_line(diagnosis, problem->actor.launch),
+               say("the grid is sized here, at %s",
+                   say_count(dim3_volume(problem->actor.launch->grid), "block")));
     if (allocation->kind == MEMORY_DYNAMIC_SHARED)
         relate_shape(diagnosis, finding, problem->actor.launch);
     else if (offset >= 0)

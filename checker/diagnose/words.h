@@ -100,9 +100,12 @@ void relate_subscripts(Diagnosis *diagnosis, Finding *finding, SourceLine at);
 void relate_index(Diagnosis *diagnosis, Finding *finding);
 // For the size that a call was given. `site` may be NULL.
 void relate_size(Diagnosis *diagnosis, Finding *finding, const CallSite *site);
-// Where the variable that holds a launch's grid is set, or else the launch's own line.
+// Where the variable that holds a launch's grid is set, or line zero.
 SourceLine find_grid_line(Diagnosis *diagnosis, const Launch *launch);
 void relate_shape(Diagnosis *diagnosis, Finding *finding, const Launch *launch);
+
+// echoes.c. Whether the problem at an index of the sorted log only follows from another.
+bool is_echo(const Diagnosis *diagnosis, unsigned index);
 
 // threads.c. The element that a problem's parties meet at.
 const char *say_target(Diagnosis *diagnosis, const Problem *problem);

@@ -158,6 +158,16 @@ RunSetup program_setup(const Program *program, const Build *build, const char *f
                       .fill = {UNSET_BYTE, 0}};
 }
 
+static void add_advice(const Trial *trial, Report *report)
+{
+    g_autofree char *advice = trial && !findings_have_error(report->findings)
+                                  ? warnings_advise(trial->simulated, report->findings)
+                                  : NULL;
+    g_autofree char *summary = g_strdup(report->summary);
+    if (advice)
+        report_conclude(report, report->verdict, "%s %s", summary, advice);
+}
+
 static bool examine_build(Machine *machine, const Program *program, const Build *build,
                           Gauge *gauge, Report *report, GError **error)
 {
@@ -174,7 +184,8 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
         *program->kept_input = g_bytes_ref(input);
     const char *stale = program->built ? adopt_find_stale_source(build) : NULL;
     if (stale && !machine->note)
-        machine->note = g_strdup_printf("%s has changed since the program was built.", stale);
+        machine->note =
+            g_strdup_printf("%s has changed since the program was built. Build it again.", stale);
     g_auto(Need) need = {0};
     if (!try_other_devices(&setup, trials, &need, error))
         return false;
@@ -194,13 +205,16 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
                                             "checks were made from there on.",
                                             trial->simulated->refusal);
         else if (trial->real && outcome_is_slow(trial->simulated))
-            machine->note = g_strdup("The simulator's time ran out, so only the GPU's own checks "
-                                     "were made from there on.");
+            machine->note = g_strdup(
+                "The simulator's time ran out, so only the GPU's own checks "
+                "were made from there on. Give it a smaller input or a longer `--time-limit`.");
         add_note_of_files(machine, trial_outcome(trial));
     }
     report_add_compiler_findings(report, build->findings);
-    if (!trial || !shortfall_report(trial, setup.limits.seconds, report))
+    if (!trial || !shortfall_report(trial, setup.limits.seconds, report)) {
         conclude(report);
+        add_advice(trial, report);
+    }
     if (trial && program->why && !(report->why = why_ask(&setup, program->why, NULL, error)))
         return false;
     if (!trial || !input || !program->detail)
@@ -209,7 +223,9 @@ static bool examine_build(Machine *machine, const Program *program, const Build 
     if (!trial->simulated->omissions && timekeeper_has_time_for(&setup, trial->simulated))
         return inspect_run(&setup, is_full, report, error);
     if (is_full && !machine->note)
-        machine->note = g_strdup("There was no time to run the program again for its steps.");
+        machine->note =
+            g_strdup("There was no time to run the program again for its steps. Give it "
+                     "a smaller input or a longer `--time-limit`.");
     return true;
 }
 

@@ -5,12 +5,12 @@ int main()
 {
     Buffer<int> out(4);
     int values[4] = {};
-    fill<<<1, 4>>>(out); // finds: result-not-copied
+    fill<<<1, 4>>>(out); // relates
     cudaMemcpy3DParms download = {};
     download.srcPtr = make_cudaPitchedPtr(out, sizeof values, 4, 1);
     download.dstPtr = make_cudaPitchedPtr(values, sizeof values, 4, 1);
     download.extent = make_cudaExtent(sizeof values, 1, 0);
     download.kind = cudaMemcpyDeviceToHost;
-    cudaMemcpy3D(&download); // relates
+    cudaMemcpy3D(&download); // finds: result-not-copied
     printf("%d\n", values[0]);
 }

@@ -21,6 +21,7 @@ void fetch(int count = N)
 
 // part: grid
 // says: `scale` never writes 232 of the 1000 elements of `out`: elements 768 to 999. The grid ends
+// says: If an answer is wrong, start with the warning
 void grid()
 {
     int blocks = N / 256; // finds: partly-written

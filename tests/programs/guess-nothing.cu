@@ -116,7 +116,8 @@ __global__ void wrap(const float *x, float *y, unsigned salt)
     state = state * 1103515245 + 12345;
     state = state * 1103515245 + 12345;
     long long wide = (long long)state * state;
-    y[i] = x[i] + (hash + state + wide) % 5;
+    int below = (1 << i % 32) - 1;
+    y[i] = x[i] + (hash + state + wide + below) % 5;
 }
 
 __global__ void extremes(const float *x, float *y)

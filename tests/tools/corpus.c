@@ -21,6 +21,12 @@ enum {
 // Of the bugs, those whose cause must be shown, and those where it must be the finding's own line.
 enum { CAUSE_PERCENT = 80, OWN_LINE_PERCENT = 30 };
 
+// Of the reports, those whose cause must be the own line of one of the first findings. And one
+// correct program in so many may be warned of something that is legal but seldom meant.
+enum { LEAST_REPORTS = 15, FIRST_FINDINGS = 2, PROGRAMS_PER_GUESS = 20 };
+
+static unsigned correct_count;
+static unsigned guessed_count;
 static GHashTable *results; // By path.
 static GMutex lock;
 static bool is_cuda_12;
@@ -45,8 +51,8 @@ static GPtrArray *list_programs(const char *folder, const char *suffix)
 
 static void explain_all(void)
 {
-    static const char *const folders[] = {"correct", "bench",          "api",
-                                          "bugs",    "modern/correct", "modern/bugs"};
+    static const char *const folders[] = {"correct",        "bench",       "api",         "bugs",
+                                          "modern/correct", "modern/bugs", "reports/bugs"};
     results = g_hash_table_new(NULL, NULL);
     GThreadPool *pool = g_thread_pool_new(explain, NULL, (int)g_get_num_processors(), TRUE, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
@@ -101,12 +107,13 @@ static Nearness judge_bug(const Result *result, char *const *cells)
     return has_error_at(result, kind, cells[SYMPTOM_LINE], true) ? AT_SYMPTOM : MISSED;
 }
 
+static const char *const nearness_words[] = {[AT_CAUSE] = "cause",
+                                             [RELATES_CAUSE] = "related",
+                                             [AT_SYMPTOM] = "symptom",
+                                             [MISSED] = "MISSED"};
+
 static bool judge_bugs(const char *set)
 {
-    static const char *const words[] = {[AT_CAUSE] = "cause",
-                                        [RELATES_CAUSE] = "related",
-                                        [AT_SYMPTOM] = "symptom",
-                                        [MISSED] = "MISSED"};
     unsigned total = 0, sanitized = 0;
     unsigned counts[NEARNESS_COUNT] = {0};
     g_auto(GStrv) rows = g_strsplit(read_text(text_of(CORPUS "/%sbugs.tsv", set)), "\n", -1);
@@ -119,7 +126,7 @@ static bool judge_bugs(const char *set)
             g_hash_table_lookup(results, text_of(CORPUS "/%sbugs/%s.cu", set, cells[NAME]));
         Nearness nearness = judge_bug(result, cells);
         printf("%-32s%-26s%-9s%s\n", cells[NAME], text_at(result, "findings.0.kind"),
-               words[nearness], cells[SANITIZER]);
+               nearness_words[nearness], cells[SANITIZER]);
         total++;
         counts[nearness]++;
         sanitized += !g_str_equal(cells[SANITIZER], "-");
@@ -129,6 +136,59 @@ static bool judge_bugs(const char *set)
            total - counts[MISSED], total, sanitized, counts[AT_CAUSE], counts[RELATES_CAUSE]);
     return total > 0 && counts[MISSED] == 0 && counts[AT_CAUSE] * 100 >= total * OWN_LINE_PERCENT &&
            (counts[AT_CAUSE] + counts[RELATES_CAUSE]) * 100 >= total * CAUSE_PERCENT;
+}
+
+// Any kind of finding counts here, and so does a warning.
+static Nearness judge_report(const Result *result, const char *lines)
+{
+    const json_t *findings = json_at(result->json, "findings");
+    g_auto(GStrv) numbers = g_strsplit(lines, ",", -1);
+    Nearness nearness = MISSED;
+    for (size_t i = 0; i < MIN(json_array_size(findings), FIRST_FINDINGS); i++)
+        for (char **number = numbers; *number; number++) {
+            const json_t *finding = json_array_get(findings, i);
+            int line = (int)g_ascii_strtoll(*number, NULL, 10);
+            if (json_int_member(finding, "line") == line)
+                return AT_CAUSE;
+            nearness = finding_relates(finding, line) ? RELATES_CAUSE : nearness;
+        }
+    return nearness;
+}
+
+// Their table has no classes, so its second column is the lines.
+static bool judge_reports(void)
+{
+    unsigned counts[NEARNESS_COUNT] = {0};
+    g_auto(GStrv) rows = g_strsplit(read_text(CORPUS "/reports/bugs.tsv"), "\n", -1);
+    for (char **row = rows + 1; *row && **row; row++) {
+        g_auto(GStrv) cells = g_strsplit(*row, "\t", -1);
+        const Result *result =
+            g_hash_table_lookup(results, text_of(CORPUS "/reports/bugs/%s.cu", cells[NAME]));
+        Nearness nearness = judge_report(result, cells[NAME + 1]);
+        const json_t *first = json_array_get(json_at(result->json, "findings"), 0);
+        printf("%-32s%-26s%s\n", cells[NAME], first ? json_text_member(first, "kind") : "-",
+               nearness_words[nearness]);
+        counts[nearness]++;
+    }
+    printf(
+        "\ncauses    %u of %u are a finding's own line, and %u more are among its related lines\n",
+        counts[AT_CAUSE], counts[AT_CAUSE] + counts[RELATES_CAUSE] + counts[MISSED],
+        counts[RELATES_CAUSE]);
+    return counts[AT_CAUSE] >= LEAST_REPORTS;
+}
+
+// Whether a correct program passes with no finding but guesses, which are counted.
+static bool judge_findings(const char *path, const Result *result)
+{
+    g_autoptr(GPtrArray) findings = findings_from_json(json_at(result->json, "findings"));
+    unsigned guesses = 0;
+    for (unsigned i = 0; i < findings->len; i++)
+        guesses += finding_kind_is(((const Finding *)findings->pdata[i])->kind, FINDING_IS_GUESS);
+    if (guesses > 0)
+        printf("warned    %s: %s\n", path, text_at(result, "findings.0.message"));
+    correct_count++;
+    guessed_count += guesses > 0;
+    return result->status == 0 && guesses == findings->len;
 }
 
 // What follows a reset after a crash depends on the machine. The outputs were recorded with CUDA
@@ -151,17 +211,16 @@ static bool judge_outputs(const char *folder, const char *suffix, bool may_have_
         const Result *result = g_hash_table_lookup(results, path);
         const char *expected =
             read_text(text_of("%.*s.out", (int)(strlen(path) - strlen(".cu")), path));
-        bool is_clean =
-            result->status == 0 && json_array_size(json_at(result->json, "findings")) == 0;
-        bool is_good = steady_part(expected) == steady_part(text_at(result, "program.stdout")) &&
-                       (is_clean || may_have_findings);
+        bool is_clean = may_have_findings || judge_findings(path, result);
+        bool is_good =
+            steady_part(expected) == steady_part(text_at(result, "program.stdout")) && is_clean;
         if (!is_good)
             printf("WRONG     %s: %.2000s\n", path, result->out);
         good += is_good;
     }
     printf("%-10s%u of %u print what the GPU printed%s\n",
            *suffix == '.' && suffix[1] == 'f' ? "fixes" : strrchr(text_of("/%s", folder), '/') + 1,
-           good, paths->len, may_have_findings ? "" : ", with no finding");
+           good, paths->len, may_have_findings ? "" : ", with no mistake found");
     return good > 0 && good == paths->len;
 }
 
@@ -179,5 +238,9 @@ int main(void)
     is_met &= judge_bugs("modern/");
     is_met &= judge_outputs("modern/bugs", ".fixed.cu", false);
     is_met &= judge_outputs("modern/correct", ".cu", false);
-    return !is_met;
+    puts("\nreports/");
+    is_met &= judge_reports();
+    is_met &= judge_outputs("reports/bugs", ".fixed.cu", false);
+    printf("\nwarnings  %u of %u correct programs get one\n", guessed_count, correct_count);
+    return !is_met || guessed_count * PROGRAMS_PER_GUESS > correct_count;
 }

@@ -117,6 +117,8 @@ static void before_op(void *data, const Warp *warp, const Op *op, uint32_t lanes
     numbers->warp = warp;
     numbers->op = lanes && is_within(numbers, MOST_OPERATIONS) ? op : NULL;
     numbers->lanes = lanes;
+    if (!is_within(numbers, MOST_OPERATIONS))
+        simulator_halt(numbers->simulator);
     if (!numbers->op)
         return;
     if (op->kind == OP_COMPUTE && op->compute.operation != OPERATION_mov)
