@@ -101,12 +101,14 @@ static void test_screen(void)
 static void test_plain(void)
 {
     start_on(SUM_RACY);
-    const char *out =
-        must("printf 'cases\\ncase one numbr\\ncase one number\\nthreads\\n<\\ninput\\nq\\n' | "
-             "cufix --plain --backend sim");
+    const char *out = must("printf 'cases\\ncase one numbr\\ncase one number\\nthreads\\nwhy\\nwhy "
+                           "*d_sum\\n<\\ninput\\nq\\n' | "
+                           "cufix --plain --backend sim");
     assert_contains(out, "example (shown)\none number\nsome 1\nsome 2\nThere is no case");
     assert_contains(out, "Did you mean `one number`?");
     assert_contains(out, "case: one number\nstep ");
+    assert_contains(out, "d_sum[0]  after step 5\n");
+    assert_contains(out, "`*d_sum` is 5.");
     assert_contains(out, "case: inputs/sum.txt\n");
     g_assert_cmpstr(read_text(scratch_path("cufix-workspace/inputs/sum.txt")), ==, "2 3 4");
 }

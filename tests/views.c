@@ -156,6 +156,17 @@ static void test_rerun(void)
     for (int i = 0; i < 30; i++)
         PRESS("Down");
     assert_contains(tmux_await("d_out[32][1], at index 193"), "    [32] 444444\n");
+    PRESS("w");
+    assert_contains(tmux_await("made from   d_in[1] (11)"), "d_out[32][1]  after step 4");
+    PRESS("q", "2", "w", "3", ",", "9");
+    tmux_await("3,9_ is no element");
+    PRESS("Enter", "BSpace", "4", "Right", "Down");
+    tmux_await("Why d_out[4][5]?");
+    PRESS("Enter");
+    tmux_await("made from   d_in[5] (15)");
+    PRESS("q", "Left", "w", "Tab", "Enter"); // Before the launch.
+    tmux_await("written by no thread");
+    PRESS("q", "3");
     write_text(scratch_path("include/height.h"), "#define HEIGHT 8\n");
     tmux_await("d_out  [8][6] x");
     tmux_resize(160, 50);

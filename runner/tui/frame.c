@@ -50,7 +50,7 @@ void frame_write_rule(Page *page, Glyph arrow, int hidden)
     finish_rule(page, arrow, hidden);
 }
 
-static void write_case(const Tutor *tutor, Page *page)
+static void write_case(const Tutor *tutor, bool has_keys, Page *page)
 {
     enum { RESERVED_COLUMNS = 28 };
     g_autoptr(Page) label = page_new(page->width - RESERVED_COLUMNS);
@@ -60,7 +60,12 @@ static void write_case(const Tutor *tutor, Page *page)
     page_format(page, ROLE_FAINT, "%s ", glyph(GLYPH_RULE));
     page_clip_line(page, label, label->width);
     page_put(page, ROLE_PLAIN, "  ");
-    keys_write_line(page, (Action[]){ACTION_NEXT_CASE, ACTION_NONE});
+    keys_write_line(page, (Action[]){has_keys ? ACTION_NEXT_CASE : ACTION_NONE, ACTION_NONE});
+}
+
+static bool is_overlay(const View *view)
+{
+    return view == &view_list || view == &view_help || view == &view_why;
 }
 
 void frame_write_top(const Frame *frame, Page *page)
@@ -72,7 +77,7 @@ void frame_write_top(const Frame *frame, Page *page)
         page_clip(page, ROLE_STRONG, frame->view_state->file.name, page->width - page->column);
         page_start(page, 0);
     }
-    bool is_tab = frame->view != &view_list && frame->view != &view_help;
+    bool is_tab = !is_overlay(frame->view);
     for (const View *const *tab = frame->tabs; is_tab && *tab; tab++)
         page_format(page, *tab == frame->view ? ROLE_TITLE : ROLE_FAINT,
                     *tab == frame->view ? "[%s] " : " %s  ", (*tab)->name);
@@ -84,8 +89,9 @@ void frame_write_top(const Frame *frame, Page *page)
                                                                : "  only those that do not pass");
     g_ptr_array_set_size(page->lines, MIN((int)page->lines->len, FRAME_TOP_ROWS - 1));
     page_start(page, 0);
-    if (frame->view_state->tutor && is_tab && frame->view != &view_lesson)
-        write_case(frame->view_state->tutor, page);
+    if (frame->view_state->tutor && (is_tab || frame->view == &view_why) &&
+        frame->view != &view_lesson)
+        write_case(frame->view_state->tutor, is_tab, page);
     finish_rule(page, GLYPH_UP, frame->hidden_above);
 }
 
@@ -125,9 +131,11 @@ void frame_write_bottom(const Frame *frame, Page *page)
     if (page->lines->len >= FRAME_BOTTOM_ROWS) // A long notice has taken the room.
         return;
     keys_write_line(page, frame->view->reminded);
-    if ((!frame->view_state->tutor && frame->view != &view_help) || frame->view->press)
+    if (is_overlay(frame->view))
+        return;
+    if (!frame->view_state->tutor || frame->view == &view_debug)
         keys_write_line(page, (Action[]){ACTION_NEXT_VIEW, ACTION_HELP, ACTION_QUIT, ACTION_NONE});
-    else if (frame->view != &view_list && frame->view != &view_help)
+    else
         keys_write_line(
             page, (Action[]){tutor_has_passed(frame->view_state->tutor) ? ACTION_NEXT : ACTION_HINT,
                              ACTION_EDIT, ACTION_NEXT_VIEW, ACTION_LIST, ACTION_HELP, ACTION_QUIT,

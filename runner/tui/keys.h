@@ -25,6 +25,7 @@ typedef enum {
     KEYS_BROWSER = 4, // `cufix explain --browse`
     KEYS_BOARD = 8,
     KEYS_DEBUG = 16,
+    KEYS_PICKER = 32, // While an element is being chosen.
     KEYS_VIEWS = KEYS_EXERCISE | KEYS_BROWSER,
     KEYS_ANY = KEYS_VIEWS | KEYS_LIST | KEYS_BOARD,
 } KeyMap;
@@ -54,6 +55,11 @@ typedef enum {
       'f')                                                                                         \
     X(LAST_LAUNCH, KEYS_VIEWS, "[", "earlier", "Threads: the launch before", '[')                  \
     X(NEXT_LAUNCH, KEYS_VIEWS, "]", "launch", "Threads: the next launch", ']')                     \
+    X(WHY, KEYS_VIEWS, "w", "why", "Memory and Threads: what an element was made from", 'w')       \
+    X(ASK, KEYS_PICKER, "Enter", "ask", "Ask about the one that the arrows or digits chose", '\n', \
+      'w')                                                                                         \
+    X(NEXT_BUFFER, KEYS_PICKER, "Tab", "buffer", "Go to the next buffer", '\t')                    \
+    X(CANCEL, KEYS_PICKER, "Esc", "cancel", "Ask nothing", PRESS_ESCAPE, 'q')                      \
     X(DEBUG_NEXT, KEYS_DEBUG, "n Right", "line", "next: run one line", 'n', PRESS_RIGHT)           \
     X(DEBUG_LAST, KEYS_DEBUG, "N Left", "back", "reverse-next: go back one line", 'N', PRESS_LEFT) \
     X(DEBUG_STEP, KEYS_DEBUG, "s", "into", "step: run one line, going into calls", 's')            \

@@ -25,7 +25,10 @@ static void print_view(Plain *plain, const View *view)
     g_autoptr(Page) page = page_new_for(stdout);
     page->is_spoken = true;
     view_state_refresh(&plain->view_state);
-    plain->view = view;
+    if (view != &view_why) { // Commands go on in the view that it was asked from.
+        plain->view = view;
+        plain->view_state.shown_step = -1;
+    }
     plain->view_state.selected = plain->view_state.tutor->current;
     page->width = view == &view_list ? MIN(page->width, 100) : page->width;
     page_put(page, ROLE_PLAIN, "\n");
@@ -43,14 +46,14 @@ static void print_commands(void)
     for (size_t i = 0; i < G_N_ELEMENTS(views) - 1; i++)
         g_string_append_printf(names, "%c%s, ", g_ascii_tolower(views[i]->name[0]),
                                views[i]->name + 1);
-    print_prose(
-        stdout, ROLE_FAINT,
-        "\nSave the file to check it, or type a command and Enter: n (next), h (hint), e "
-        "(edit), l (list), s (skip), "
-        "r (run), c (check all), x (reset), q (quit), %sor an exercise's ID. After memory "
-        "or threads: back, on, up, down, fault, launch. `cases` lists the cases, and `case NAME` "
-        "shows one; i (input) runs an input of your own, and S (save) makes one of a case.",
-        names->str);
+    print_prose(stdout, ROLE_FAINT,
+                "\nSave the file to check it, or type a command and Enter: n (next), h (hint), e "
+                "(edit), l (list), s (skip), "
+                "r (run), c (check all), x (reset), q (quit), %sor an exercise's ID. After memory "
+                "or threads: back, on, up, down, fault, launch. `why ELEMENT` says what an element "
+                "was made from. `cases` lists the cases, and `case NAME` "
+                "shows one; i (input) runs an input of your own, and S (save) makes one of a case.",
+                names->str);
 }
 
 static void print_cases(const Tutor *tutor)
@@ -104,11 +107,11 @@ static void act(Plain *plain, Action action)
         print_hint(tutor);
         break;
     default:
-        if (action && plain->view != &view_list && plain->view->handle &&
-            plain->view->handle(&plain->view_state, action))
-            print_view(plain, plain->view);
-        else
+        if (!action || plain->view == &view_list || !plain->view->handle ||
+            !plain->view->handle(&plain->view_state, action))
             print_commands();
+        else if (action != ACTION_WHY)
+            print_view(plain, plain->view);
     }
 }
 
@@ -131,6 +134,8 @@ static void obey(Plain *plain, const char *command)
         print_cases(tutor);
     else if (g_str_has_prefix(command, "case "))
         choose_case(tutor, command + strlen("case "));
+    else if (g_str_has_prefix(command, "why "))
+        question_ask_by_name(&plain->view_state, command + strlen("why "));
     else
         act(plain, keys_find_word(command));
 }
@@ -139,7 +144,7 @@ static void obey(Plain *plain, const char *command)
 static void obey_typed(Plain *plain)
 {
     Tutor *tutor = plain->view_state.tutor;
-    while (!tutor_is_busy(tutor) &&
+    while (!tutor_is_busy(tutor) && !plain->view_state.question.job &&
            !(plain->view_state.debugger && plain->view_state.debugger->pending) &&
            g_main_loop_is_running(tutor->loop)) {
         const char *end = memchr(plain->typed->str, '\n', plain->typed->len);
@@ -165,6 +170,12 @@ static gboolean on_idle(void *plain)
 {
     obey_typed(plain);
     return G_SOURCE_REMOVE;
+}
+
+static void on_answered(void *plain)
+{
+    print_view(plain, &view_why);
+    g_idle_add(on_idle, plain);
 }
 
 // While there is a debugger, it gets the lines that are typed.
@@ -234,6 +245,7 @@ bool plain_run(Tutor *tutor)
         .view_state = {.tutor = tutor, .is_spoken = true, .rows = G_MAXINT, .query = query},
         .typed = typed};
     plain.view_state.on_debugged = on_debugged;
+    plain.view_state.on_answered = on_answered;
     plain.view_state.face = &plain;
     tutor->listener = on_event;
     tutor->face = &plain;

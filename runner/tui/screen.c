@@ -20,7 +20,7 @@ typedef struct {
     GMainLoop *loop;
     unsigned first_tab; // A report that is being browsed has no lesson.
     unsigned tab;
-    const View *overlay; // The list or the help, over the tab.
+    const View *overlay; // The list, the help or a trail, over the tab.
     int scroll[TAB_COUNT + 1];
     int doomed; // The exercise that will be reset if the learner agrees, or -1.
 } Screen;
@@ -40,6 +40,8 @@ static void settle_scroll(Screen *screen, const Page *page)
     int *scroll = shown_scroll(screen);
     int rows = screen->view_state.rows;
     int margin = MIN(FOCUS_MARGIN, (rows - 1) / 2);
+    screen->view_state.follows_focus |=
+        *scroll == SEEK_FOCUS && shown_view(screen) == &view_threads;
     if (*scroll == SEEK_FOCUS)
         *scroll = page->focus - rows * 2 / 3;
     if (screen->view_state.follows_focus)
@@ -72,12 +74,23 @@ static void draw_source(Screen *screen, const Page *evidence, int columns)
     terminal_draw(border, 0, rows, FRAME_TOP_ROWS, 1 + source->width);
 }
 
+// A trail lies over its tab for as long as there is a question.
+static void follow_question(Screen *screen)
+{
+    bool is_asked = screen->view_state.question.subject != NULL;
+    if (screen->overlay != (is_asked ? NULL : &view_why))
+        return;
+    screen->overlay = is_asked ? &view_why : NULL;
+    screen->scroll[TAB_COUNT] = 0;
+}
+
 static void draw(void *data)
 {
     Screen *screen = data;
     int rows = 0;
     int columns = 0;
     terminal_size(&rows, &columns);
+    follow_question(screen);
     view_state_refresh(&screen->view_state);
     screen->view_state.rows = MAX(rows - FRAME_TOP_ROWS - FRAME_BOTTOM_ROWS, 1);
     int source_columns = measure_source(screen, columns - 2);
@@ -122,6 +135,7 @@ static void rewind_views(Screen *screen)
     for (unsigned i = 0; i < TAB_COUNT; i++)
         screen->scroll[i] = tabs[i] == &view_lesson ? screen->scroll[i] : SEEK_FOCUS;
     view_state_rewind(&screen->view_state);
+    follow_question(screen);
 }
 
 static void on_event(Tutor *tutor, Event event)
@@ -187,7 +201,13 @@ static void act(Screen *screen, Action action)
     case ACTION_HELP:
         toggle_overlay(screen, &view_help);
         break;
+    case ACTION_WHY:
+        if (tutor)
+            tutor_notify(tutor, "`w` asks about an element in the Memory or the Threads view.");
+        break;
     case ACTION_BACK:
+        if (screen->overlay == &view_why)
+            question_drop(&view_state->question);
         screen->overlay = NULL;
         break;
     case ACTION_NEXT_VIEW:
@@ -259,6 +279,7 @@ static bool run(Screen *screen, GError **error)
     g_autoptr(GPtrArray) history = g_ptr_array_new_with_free_func(g_free);
     screen->view_state.command_line = (CommandLine){.text = command, .history = history};
     screen->view_state.on_debugged = on_debugged;
+    screen->view_state.on_answered = draw;
     screen->view_state.face = screen;
     g_autoptr(GString) query = g_string_new(NULL);
     screen->view_state.query = query;

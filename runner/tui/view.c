@@ -20,6 +20,8 @@ void view_state_refresh(ViewState *view_state)
 void view_state_rewind(ViewState *view_state)
 {
     view_state->step = view_state->launch = view_state->cell = 0;
+    view_state->shown_step = -1;
+    question_drop(&view_state->question);
     g_clear_pointer(&view_state->debugger, debugger_close);
     view_state->command_line.is_open = false;
 }

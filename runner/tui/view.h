@@ -4,6 +4,7 @@
 #include "runner/text/result.h"
 #include "runner/tui/debugger.h"
 #include "runner/tui/keys.h"
+#include "runner/tui/question.h"
 #include "runner/tui/tutor.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } CommandLine;
 
 // What the views remember between one drawing and the next.
-typedef struct {
+struct ViewState {
     Tutor *tutor;         // NULL when a program is being browsed.
     Browser *browser;     // NULL in the tutorial.
     const Report *report; // Of the case that is shown. NULL while there is none.
@@ -31,10 +32,14 @@ typedef struct {
     int launch;
     int cell;
 
+    int shown_step; // The index of the step that either view last showed, or -1.
+    Question question;
+    void (*on_answered)(void *face);
+
     // The Debug view.
     Debugger *debugger; // NULL until it is shown.
     DebuggerListener *on_debugged;
-    void *face; // That listener's own.
+    void *face; // The listeners' own.
     CommandLine command_line;
 
     // The list.
@@ -42,7 +47,7 @@ typedef struct {
     Action filter;
     GString *query;
     bool is_searching;
-} ViewState;
+};
 
 typedef struct {
     const char *name;
@@ -64,6 +69,7 @@ typedef struct {
 TABS(X)
 X(list)
 X(help)
+X(why)
 #undef X
 
 // Takes the latest report and file.

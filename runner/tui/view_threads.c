@@ -1,4 +1,5 @@
 // One launch at a time, with a cursor on its buffers' elements.
+#include "runner/text/elements.h"
 #include "runner/text/steps.h"
 #include "runner/text/threads.h"
 #include "runner/tui/view.h"
@@ -45,6 +46,7 @@ static void write_view(ViewState *view_state, Page *page)
 {
     const Report *report = view_state_await_steps(view_state, page);
     int step = report ? choose_step(view_state) : -1;
+    view_state->shown_step = step;
     view_state->columns = page->width;
     if (step >= 0)
         threads_write_launch(page, report, (unsigned)step,
@@ -69,8 +71,28 @@ static bool jump(ViewState *view_state, Action action)
     return to != from || action == ACTION_FAULT;
 }
 
+// Where a mark stands for several elements, one of them must be chosen first.
+static bool ask_why(ViewState *view_state)
+{
+    const json_t *launch =
+        view_state->shown_step >= 0 ? launch_at(view_state, view_state->shown_step) : NULL;
+    const json_t *buffer = NULL;
+    const json_t *cell =
+        launch ? writers_cell(launch, choose_cell(view_state, launch), &buffer) : NULL;
+    json_int_t element = json_long_member(cell, "element");
+    bool is_single = json_long_member(buffer, "cell_elements") <= 1 &&
+                     json_long_member(buffer, "cell_rows") <= 1;
+    if (cell && (is_single || view_state->is_spoken))
+        question_ask(view_state, buffer, element);
+    else if (cell)
+        question_offer(view_state, json_pack("[O]", buffer), 0, element);
+    return cell != NULL;
+}
+
 static bool handle(ViewState *view_state, Action action)
 {
+    if (action == ACTION_WHY)
+        return ask_why(view_state);
     bool is_handled = true;
     if (action == ACTION_FAULT || action == ACTION_UP || action == ACTION_DOWN) {
         is_handled = jump(view_state, action);
@@ -89,5 +111,7 @@ static bool handle(ViewState *view_state, Action action)
 const View view_threads = {"Threads",
                            write_view,
                            handle,
-                           {ACTION_LATER, ACTION_NEXT_LAUNCH},
-                           .wants_source = view_state_has_run};
+                           {ACTION_LATER, ACTION_NEXT_LAUNCH, ACTION_WHY},
+                           view_state_has_run,
+                           question_press,
+                           question_write_status};
