@@ -57,7 +57,10 @@ typedef struct {
 typedef struct {
     Allocation *allocation;
     uint64_t offset;
-    uint64_t value; // The first bytes of an input.
+    union {
+        uint64_t value;     // The first bytes of an input.
+        NodeId overwritten; // By a store.
+    };
     uint32_t author;
     uint16_t thread;
     uint16_t size; // For what the host sent: one if a copy did, and otherwise zero.

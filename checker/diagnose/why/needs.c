@@ -110,6 +110,10 @@ Difference needs_compare(Why *why, const Ancestors *ancestors)
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(models); i++)
         g_ptr_array_add(matches, match(why, json_array_get(models, i)));
+    why->lacks_input = g_ptr_array_find(matches, NULL, NULL);
+    for (unsigned i = 0; i < why->inputs->len && models; i++)
+        ((Buffer *)why->inputs->pdata[i])->is_strange =
+            !g_ptr_array_find(matches, why->inputs->pdata[i], NULL);
     GArray *flowing = items_new(), *steering = items_new();
     bool is_known = lists && !ancestors->is_partial &&
                     read_runs(matches, json_array_get(lists, 0), flowing) &&

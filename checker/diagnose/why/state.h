@@ -16,6 +16,7 @@ typedef struct {
     bool is_typed;
     ElementType type;
     bool is_input;   // The host has sent it something, or shares it.
+    bool is_strange; // The solution sends nothing like it.
     bool is_settled; // Its name is one that a launch knows.
     uint64_t digest; // Of what was sent.
 } Buffer;
@@ -29,8 +30,9 @@ typedef struct {
     uint8_t *bytes; // NULL until they have been taken.
     NodeId *marks;
     uint32_t cue_count;
-    bool is_fetched; // The host copied them back.
-    bool is_unknown; // There was no time to compute them all.
+    bool is_fetched;   // The host copied them back,
+    CallSite *fetcher; // in this call, if a call did.
+    bool is_unknown;   // There was no time to compute them all.
 } Subject;
 
 struct Why {
@@ -47,6 +49,8 @@ struct Why {
     GPtrArray *names;      // Those that would have led somewhere.
     GHashTable *buffers;   // A list for each allocation.
     GPtrArray *inputs;     // Buffer
+    bool lacks_input;      // Nothing is like one of the solution's.
+    GArray *launched;      // The SourceLine of each launch.
     GArray *uploads;       // Copies that have yet to be digested.
     uint8_t *reached;      // For each node: zero, or its Reach in the latest walk.
     GArray *walked;        // Those nodes.

@@ -35,18 +35,33 @@ static Allocation *find_numbered(const Why *why, uint32_t number)
     return NULL;
 }
 
-static bool seek_array(Why *why, const Peek *peek, Subject *subject)
+static bool seek_array(Why *why, const Peek *peek, Subject *subject, uint64_t *on_host)
 {
     const NamedArray *array = why->request->array;
     if (array->moment)
         subject->region = (Region){find_numbered(why, array->allocation), array->offset, 0};
-    else if (!question_resolve(why, peek, array->name + (*array->name == '*'), subject, NULL))
-        return false;
+    else
+        question_resolve(why, peek, array->name + (*array->name == '*'), subject, on_host);
     subject->region.size =
         why_element_offset(why, array_length(array) - 1) + element_size(array->type);
     subject->is_typed = true;
     subject->type = array->type;
     return subject->region.allocation != NULL;
+}
+
+// An array that the host fills by way of some other memory is known by what it holds.
+static void take_if_alike(Why *why, Allocation *allocation, uint64_t offset)
+{
+    const NamedArray *array = why->request->array;
+    Region region = {allocation, offset, array ? g_bytes_get_size(array->bytes) : 0};
+    if (!array || array->moment || why->taken.is_fetched || !allocation->storage ||
+        !allocation_holds(allocation, allocation->base + offset, region.size) ||
+        memcmp(region_peek(region), g_bytes_get_data(array->bytes, NULL), region.size) != 0)
+        return;
+    Subject sought = why->sought;
+    why->sought = (Subject){region, .is_typed = true, .type = array->type};
+    take(why, false);
+    why->sought = sought;
 }
 
 static bool seek_place(Why *why, const CallSite *site, Subject *subject)
@@ -86,7 +101,7 @@ static bool seek(Why *why, const CallSite *site, const Launch *launch, const Cop
     Peek peek = {why->diagnosis->trace, why->host, site, launch};
     Subject subject = {0};
     uint64_t on_host = 0;
-    bool is_found = why->request->array ? seek_array(why, &peek, &subject)
+    bool is_found = why->request->array ? seek_array(why, &peek, &subject, &on_host)
                     : *why->element == '#'
                         ? seek_place(why, site, &subject)
                         : question_resolve(why, &peek, why->element, &subject, &on_host);
@@ -122,8 +137,12 @@ static void before_copy(Stepper *stepper, CallSite *site, const Copy *copy)
     }
     bool is_download = copy->from.allocation && (!to || allocation_is_host_visible(to));
     if (is_download && (!why->moment || why->moment == site->serial) &&
-        seek(why, site, NULL, copy) && fetches(copy, why->sought.region))
+        seek(why, site, NULL, copy) && fetches(copy, why->sought.region)) {
+        why->sought.fetcher = site_ref(site);
         take(why, true);
+    } else if (is_download) {
+        take_if_alike(why, copy->from.allocation, copy->from.address - copy->from.allocation->base);
+    }
 }
 
 // Two programs know an input to be the same by its bytes, wherever they put them.
@@ -151,6 +170,8 @@ static bool after(Stepper *stepper, CallSite *site, Launch *launch, Status statu
 {
     Why *why = (Why *)stepper;
     digest_uploads(why, site);
+    if (launch && why->request->expected)
+        g_array_append_vals(why->launched, (SourceLine[]){diagnose_line(why->diagnosis, site)}, 1);
     const GPtrArray *all = why->diagnosis->trace->memory.by_address;
     for (unsigned i = 0; launch && why->request->array && i < all->len; i++)
         if (((Allocation *)all->pdata[i])->kind == MEMORY_MANAGED &&
@@ -169,6 +190,8 @@ static void before_free(void *data, Allocation *allocation)
     Why *why = data;
     if (allocation == why->sought.region.allocation)
         take(why, false);
+    else if (allocation_is_host_visible(allocation) && allocation->stored)
+        take_if_alike(why, allocation, 0);
 }
 
 static uint32_t find_element_size(void *data, const CallSite *site, Allocation *allocation)
@@ -192,6 +215,7 @@ Why *why_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, const WhyRe
                  .names = g_ptr_array_new(),
                  .buffers = g_hash_table_new(NULL, NULL),
                  .inputs = g_ptr_array_new(),
+                 .launched = g_array_new(FALSE, FALSE, sizeof(SourceLine)),
                  .uploads = g_array_new(FALSE, FALSE, sizeof(Copy)),
                  .walked = g_array_new(FALSE, FALSE, sizeof(NodeId))};
     GArray *blocks = request->blocks ? g_array_new(FALSE, FALSE, sizeof(BlockName)) : NULL;

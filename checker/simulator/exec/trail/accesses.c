@@ -92,6 +92,10 @@ static void store(Trail *trail, const Use *use, NodeId *marks, bool combines)
     NodeId old[MAX_LANE_BYTES] = {0};
     if (combines && !is_local)
         load(trail, use, (uint32_t)region.size, old);
+    NodeId overwritten = 0;
+    if (!is_local && region.allocation->kind != MEMORY_PARAMETERS)
+        marks_get(trail, (Region){region.allocation, region.offset, 1}, shared_storage(use),
+                  &overwritten);
     for (uint64_t start = 0, end = 1; start < region.size; start = end++) {
         while (end < region.size && marks[end] == marks[start] && old[end] == old[start])
             end++;
@@ -104,6 +108,7 @@ static void store(Trail *trail, const Use *use, NodeId *marks, bool combines)
         nodes_feed(trail, &draft, old[start]);
         nodes_feed(trail, &draft, marks[start]);
         NodeAccess place = access_of(trail, use);
+        place.overwritten = overwritten;
         place.offset += start;
         place.size = (uint16_t)(end - start);
         NodeId stored = is_local ? nodes_add(trail, draft) : nodes_add_access(trail, draft, place);

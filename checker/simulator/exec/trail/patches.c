@@ -43,6 +43,8 @@ PtxType patch_operand_type(const Op *op, int operand)
                    : !computes(op)                                          ? op->parameter.type
                    : operand >= 0 && op->compute.operation == OPERATION_cvt ? op->compute.form.from
                                                                             : op->compute.form.type;
+    if (op->kind == OP_TRANSFER && operand == TRANSFER_BASE)
+        return integer_of(value);
     // A move says only how wide it is, but its instruction says more.
     if (op->kind == OP_COMPUTE && op->instruction && !is_real(type) &&
         (op->compute.operation == OPERATION_mov || op->compute.operation == OPERATION_selp))
@@ -219,7 +221,7 @@ static void add_for_operand(GArray *patches, const Sighting *seen, int operand, 
     if (is_address)
         return;
     add_nudges(patches, op, operand, true);
-    if (!is_constant)
+    if (!is_constant || op->kind == OP_PARAMETER_STORE || op_computes(op, OPERATION_mov))
         add_further_terms(patches, seen, operand);
 }
 
@@ -239,6 +241,12 @@ static bool forms_address(const Op *op)
 static void add_for_op(GArray *patches, const Sighting *seen)
 {
     const Op *op = seen->op;
+    if (op->kind == OP_TRANSFER) {
+        Term element =
+            number(patch_operand_type(op, TRANSFER_BASE), ptx_type_bytes(op->transfer.type));
+        add(patches, 1, (Edit){op, TRANSFER_BASE, OPERATION_add, element});
+        add(patches, 1, (Edit){op, TRANSFER_BASE, OPERATION_sub, element});
+    }
     if (op->kind == OP_TRANSFER && op->source_count > TRANSFER_STORED) {
         add_for_operand(patches, seen, TRANSFER_STORED, false);
         add(patches, 0,
@@ -301,6 +309,35 @@ static void add_for_line(GArray *patches, const Sighting *const *line, unsigned 
     }
 }
 
+// As in `tile[x][y]` for `tile[y][x]`, where the rest of the line has them right.
+static void add_swapped_neighbours(GArray *patches, const Sighting *const *line, unsigned count)
+{
+    enum { REACH = 3 };
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(Edit));
+    for (unsigned i = 0; i < count; i++)
+        for (int operand = 0;
+             line[i]->op->kind == OP_COMPUTE && operand < line[i]->op->source_count; operand++) {
+            Edit use = {line[i]->op,
+                        operand,
+                        OPERATION_exch,
+                        {TERM_REGISTER, patch_operand_type(line[i]->op, operand),
+                         .home = line[i]->op->sources[operand]}};
+            if (is_name(line[i], operand) && use.term.home.width == WIDTH_32)
+                g_array_append_val(uses, use);
+        }
+    const Edit *all = (const Edit *)uses->data;
+    for (unsigned i = 0; i < uses->len; i++)
+        for (unsigned j = i + 1; j < MIN(uses->len, i + 1 + REACH); j++) {
+            Patch patch = {{CHANGE_CODE, 1, .line = all[i].op->device_line},
+                           .edit_count = 2,
+                           .edits = {all[i], all[j]}};
+            patch.edits[0].term = all[j].term;
+            patch.edits[1].term = all[i].term;
+            if (!is_same(all[i].term.home, all[j].term.home))
+                g_array_append_val(patches, patch);
+        }
+}
+
 void patches_add_for_code(GArray *patches, const GPtrArray *sightings)
 {
     const Sighting *const *all = (const Sighting *const *)sightings->pdata;
@@ -310,5 +347,6 @@ void patches_add_for_code(GArray *patches, const GPtrArray *sightings)
              after++)
             add_for_op(patches, all[after]);
         add_for_line(patches, all + first, after - first);
+        add_swapped_neighbours(patches, all + first, after - first);
     }
 }

@@ -2,7 +2,7 @@
 #include "checker/simulator/exec/trail/patch.h"
 #include "checker/simulator/exec/trail/state.h"
 
-enum { SLACK_OPERATIONS = 2000, SLACK_FACTOR = 3, RUN_OPERATIONS = 400 };
+enum { SLACK_OPERATIONS = 20000, SLACK_FACTOR = 3, RUN_OPERATIONS = 400 };
 
 typedef struct Performance {
     Simulator *simulator;
@@ -12,6 +12,7 @@ typedef struct Performance {
     const Patch *patch;    // NULL in the first run.
     uint64_t operations;   // In this run.
     uint64_t allowed;
+    uint64_t reports;                  // Of problems, before it.
     uint64_t values[MAX_EDITS][LANES]; // A result to come, or an operand to put back.
 } Performance;
 
@@ -123,7 +124,9 @@ static void before_op(void *simulator, const Warp *warp, const Op *op, uint32_t 
 {
     Performance *performance = performance_of(simulator);
     const Patch *patch = performance->patch;
-    if (G_UNLIKELY(++performance->operations > performance->allowed)) {
+    if (G_UNLIKELY(++performance->operations > performance->allowed ||
+                   ((Simulator *)simulator)->trace->problems.report_count !=
+                       performance->reports)) {
         warp->block->grid->status = STATUS_UNKNOWN;
         warp->block->warps[warp->index].steps = UINT32_MAX / 2; // That ends its turn.
     }
@@ -201,6 +204,7 @@ static bool perform(Performance *performance, const Patch *patch)
     Simulator *simulator = performance->simulator;
     performance->patch = patch;
     performance->operations = 0;
+    performance->reports = simulator->trace->problems.report_count;
     simulator->steps = 0;
     script_reset_memory(performance->script);
     for (unsigned i = 0; i < performance->rehearsal->cue_count; i++)
@@ -261,14 +265,16 @@ static double try_patches(Performance *performance)
 {
     const Rehearsal *rehearsal = performance->rehearsal;
     g_autoptr(GArray) patches = list_patches(performance);
-    performance->allowed = SLACK_FACTOR * performance->operations + SLACK_OPERATIONS;
+    uint64_t usual = performance->operations;
     performance->simulator->settings.max_steps =
-        SLACK_FACTOR * performance->simulator->steps + performance->allowed;
+        SLACK_FACTOR * (performance->simulator->steps + usual + SLACK_OPERATIONS);
     unsigned tried = 0;
     for (uint64_t spent = 0; tried < patches->len && spent < rehearsal->max_operations; tried++) {
         const Patch *patch = &g_array_index(patches, Patch, tried);
         if (rehearsal->likelihood(rehearsal->data, &patch->change) <= 0)
             continue;
+        performance->allowed =
+            SLACK_FACTOR * usual + (SLACK_OPERATIONS >> 2 * patch->change.boldness);
         if (perform(performance, patch) && has_changed(rehearsal))
             rehearsal->judge(rehearsal->data, &patch->change, region_peek(rehearsal->result));
         spent += RUN_OPERATIONS + performance->operations + performance->script->bytes / 64;
