@@ -44,7 +44,7 @@ bool breakpoints_locate(const Session *session, const char *text, Stop *stop, co
     if (!best)
         return is_line
                    ? fail(error,
-                          "%s has no device code at line %d or after it, and host code cannot be "
+                          "There is no device code at or after %s:%d, and host code cannot be "
                           "stepped",
                           typed, (int)line)
                    : fail(error, "`%s` is no kernel or device function of the program's own", text);
@@ -251,4 +251,18 @@ bool breakpoints_catch_up(Session *session)
         }
     }
     return false;
+}
+
+void breakpoints_add_commands(const Session *session, GStrvBuilder *commands)
+{
+    for (unsigned i = 0; i < session->breakpoints->len; i++) {
+        const Breakpoint *point = point_at(session, i);
+        const Stop *stop = &point->stop;
+        g_autofree char *line =
+            stop->kind == STOP_LINE ? g_strdup_printf(":%d", stop->line) : g_strdup("");
+        g_autofree char *command = g_strconcat(
+            "break ", stop->name, line, stop->condition ? " if " : NULL, stop->condition, NULL);
+        if (!is_watchpoint(point) && !point->is_disabled && !point->is_temporary)
+            g_strv_builder_add(commands, command);
+    }
 }

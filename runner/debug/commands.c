@@ -37,9 +37,9 @@ int commands_match(const char *word, const char *const *choices, const char *wha
     if (count > 1)
         fail(error, "`%s` could be any of %s", word, begun->str);
     else if (count == 0 && !*word)
-        fail(error, "That needs %s. %s", what, advice);
+        fail(error, "That needs %s, such as `%s`", what, choices[0]);
     else if (count == 0)
-        fail(error, "`%s` is not %s. %s", word, what, advice);
+        fail(error, "`%s` is not %s.%s%s", word, what, *advice ? " " : "", advice);
     return count == 1 ? found : -1;
 }
 
@@ -127,7 +127,8 @@ void commands_run(Session *session, const char *line, Page *out)
     g_autoptr(GError) error = NULL;
     session->out = out;
     if (command && *command != '#' && !run(session, command, &error)) {
-        char *message = error->message;
+        char interrupted[] = "Interrupted";
+        char *message = processes_may_go_on(NULL) ? error->message : interrupted;
         message[0] = g_ascii_toupper(message[0]);
         bool is_closed = *message && strchr(".?", message[strlen(message) - 1]);
         session_say(session, ROLE_WARNING, "%s%s", message, is_closed ? "" : ".");

@@ -75,6 +75,8 @@ bool breakpoints_catch_up(Session *session);
 // What an expression stands for, which must be stored somewhere.
 bool breakpoints_find_place(Session *session, const char *text, TapeValue *value, GError **error);
 DebugCommand breakpoints_list;
+// Those that would set the breakpoints in another session.
+void breakpoints_add_commands(const Session *session, GStrvBuilder *commands);
 
 // moves.c. Announces where the session has come to, with its displays.
 void moves_arrive(Session *session);

@@ -96,6 +96,17 @@ static GStrv list_values(Session *session)
     return g_strv_builder_end(names);
 }
 
+static GStrv list_setup(const Session *session)
+{
+    g_autoptr(GStrvBuilder) commands = g_strv_builder_new();
+    breakpoints_add_commands(session, commands);
+    for (unsigned i = 0; i < session->displays->len; i++) {
+        g_autofree char *command = g_strconcat("display ", session->displays->pdata[i], NULL);
+        g_strv_builder_add(commands, command);
+    }
+    return g_strv_builder_end(commands);
+}
+
 static bool serve(Session *session, GError **error)
 {
     g_autoptr(GString) unread = g_string_new(NULL);
@@ -120,7 +131,8 @@ static bool serve(Session *session, GError **error)
         else if (is_first)
             greet(session, said);
         take_interrupt();
-        g_auto(Reply) reply = {page_new(request.width), list_values(session), session->is_over};
+        g_auto(Reply) reply = {page_new(request.width), list_values(session), list_setup(session),
+                               session->is_over};
         if (session->has_screen)
             dashboard_write(session, said, reply.page, request.rows);
         else

@@ -38,16 +38,30 @@ static json_t *encode_line(const GArray *line)
     return runs;
 }
 
+static json_t *encode_texts(GStrv texts)
+{
+    json_t *array = json_array();
+    for (char **text = texts; *text; text++)
+        json_array_append_new(array, json_text(*text));
+    return array;
+}
+
 char *reply_encode(const Reply *reply)
 {
     json_t *lines = json_array();
-    json_t *values = json_array();
     for (unsigned i = 0; i < reply->page->lines->len; i++)
         json_array_append_new(lines, encode_line(reply->page->lines->pdata[i]));
-    for (char **value = reply->values; value && *value; value++)
-        json_array_append_new(values, json_text(*value));
-    return encode(
-        json_pack("{s:o, s:o, s:b}", "lines", lines, "values", values, "over", reply->is_over));
+    return encode(json_pack("{s:o, s:o, s:o, s:b}", "lines", lines, "values",
+                            encode_texts(reply->values), "setup", encode_texts(reply->setup),
+                            "over", reply->is_over));
+}
+
+static GStrv decode_texts(const json_t *array)
+{
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
+        g_strv_builder_add(texts, json_string_value(json_array_get(array, i)));
+    return g_strv_builder_end(texts);
 }
 
 Reply reply_decode(const char *line)
@@ -56,7 +70,6 @@ Reply reply_decode(const char *line)
     const json_t *lines = json_object_get(object, "lines");
     if (!lines)
         return (Reply){0};
-    g_autoptr(GStrvBuilder) values = g_strv_builder_new();
     Page *page = page_new(G_MAXINT);
     for (size_t i = 0; i < json_array_size(lines); i++) {
         for (size_t j = 0; j < json_array_size(json_array_get(lines, i)); j++) {
@@ -67,14 +80,14 @@ Reply reply_decode(const char *line)
         }
         page_put(page, ROLE_PLAIN, "\n");
     }
-    const json_t *listed = json_object_get(object, "values");
-    for (size_t i = 0; json_is_string(json_array_get(listed, i)); i++)
-        g_strv_builder_add(values, json_string_value(json_array_get(listed, i)));
-    return (Reply){page, g_strv_builder_end(values), json_is_true(json_object_get(object, "over"))};
+    return (Reply){page, decode_texts(json_object_get(object, "values")),
+                   decode_texts(json_object_get(object, "setup")),
+                   json_is_true(json_object_get(object, "over"))};
 }
 
 void reply_clear(Reply *reply)
 {
     g_clear_pointer(&reply->page, page_free);
     g_clear_pointer(&reply->values, g_strfreev);
+    g_clear_pointer(&reply->setup, g_strfreev);
 }

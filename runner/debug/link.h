@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Page *page;
     GStrv values; // Expressions that are worth asking about, the most likely first.
+    GStrv setup;  // The commands that give a new session the same breakpoints and displays.
     bool is_over;
 } Reply;
 

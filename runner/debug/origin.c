@@ -13,7 +13,7 @@ static void say_argument(Session *session, const char *name)
 }
 
 // A parameter is set on the way in, so its value comes from the call.
-static bool arrive_at_write(Session *session, const char *name, GError **error)
+static bool arrive_at_write(Session *session, const char *name, bool is_copied, GError **error)
 {
     const TapeStep *step = session_step(session);
     bool is_parameter = step->flags & STEP_IS_PROLOGUE;
@@ -28,6 +28,8 @@ static bool arrive_at_write(Session *session, const char *name, GError **error)
         return false;
     if (is_parameter && !stop.outer_depth)
         say_argument(session, name);
+    else if (is_copied)
+        session_say(session, ROLE_STRONG, "That comes from this line.");
     else
         session_say(session, ROLE_STRONG, "`%s` %s this line.", name,
                     is_parameter ? "is passed by" : "comes from");
@@ -42,7 +44,7 @@ static void say_copy(Session *session, const char *name, const Answer *answer, b
     if (!*answer->call)
         session_say(session, ROLE_PLAIN, "%s was written by the host's own code.", subject);
     else if (!answer->line)
-        session_say(session, ROLE_PLAIN, "%s has the value that it was declared with.", subject);
+        session_say(session, ROLE_PLAIN, "%s comes from `%s`.", subject, answer->call);
     else
         session_say(session, ROLE_PLAIN, "%s comes from `%s` at %s%s.", subject, answer->call, line,
                     answer->source.size ? ", which copies other memory of the device's" : "");
@@ -58,20 +60,24 @@ static bool trace_back(Session *session, const char *name, TapeValue value, Posi
                                     : session_search(session, true, &stop, 1);
     search.from = from;
     search.meets_copies = !stop.place.turn;
+    bool is_set = memory_get(session->tape, (TapeSpan){value.span.buffer, value.span.offset, 1},
+                             &(uint8_t){0}) == BYTES_KNOWN;
     Answer answer = {.source = stop.place};
     for (int copies = 0; copies < MAX_COPIES && answer.source.size; copies++) {
         stop.place = answer.source;
         if (!session_seek(session, search, &answer, error))
             return false;
         if (answer.kind == ANSWER_HIT)
-            return arrive_at_write(session, name, error);
+            return arrive_at_write(session, name, copies > 0, error);
         if (answer.kind == ANSWER_COPY ||
-            (answer.kind == ANSWER_NONE && is_host_visible && !copies))
+            (answer.kind == ANSWER_NONE && is_set && is_host_visible && !copies))
             say_copy(session, name, &answer, !copies);
         else if (answer.kind == ANSWER_NONE && copies)
             session_say(session, ROLE_PLAIN, "Nothing had written that.");
         else if (answer.kind == ANSWER_NONE && from.turn == UINT64_MAX)
             session_say(session, ROLE_PLAIN, "No thread ever writes `%s`.", name);
+        else if (answer.kind == ANSWER_NONE && is_set && !stop.place.turn)
+            session_say(session, ROLE_PLAIN, "`%s` has the value that it was declared with.", name);
         else if (answer.kind == ANSWER_NONE)
             session_say(session, ROLE_PLAIN,
                         "Nothing has written `%s` yet. `watch %s` and `continue` go to the line "

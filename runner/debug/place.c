@@ -19,19 +19,20 @@ uint32_t place_existing_lanes(const Session *session)
     return count >= TAPE_LANES ? UINT32_MAX : (1U << count) - 1;
 }
 
+// Lanes that are too scattered to list are given as a mask, as cuda-gdb gives them.
 void place_write_lanes(const Session *session, Page *page)
 {
+    enum { MAX_LISTED_COLUMNS = 16 };
     const TapeStep *step = session_step(session);
     uint32_t masks[] = {step->lanes, step->alive & ~step->lanes,
                         place_existing_lanes(session) & ~step->alive};
     static const char *const states[] = {"active", "inactive", "ended"};
     for (size_t i = 0; i < G_N_ELEMENTS(masks); i++) {
         g_autofree char *ranges = words_ranges(masks[i]);
-        g_autofree char *text = g_strdup_printf("%s %s %s",
-                                                i                           ? ";"
-                                                : masks[i] & (masks[i] - 1) ? "Lanes"
-                                                                            : "Lane",
-                                                ranges, states[i]);
+        const char *start = i ? ";" : masks[i] & (masks[i] - 1) ? "Lanes" : "Lane";
+        g_autofree char *text = strlen(ranges) > MAX_LISTED_COLUMNS
+                                    ? g_strdup_printf("%s 0x%08x %s", start, masks[i], states[i])
+                                    : g_strdup_printf("%s %s %s", start, ranges, states[i]);
         page_words(page, ROLE_FAINT, masks[i] ? text : "");
     }
 }

@@ -192,7 +192,8 @@ static bool info_warps(Session *session, const char *rest G_GNUC_UNUSED,
     X("locals", info_locals) X("args", info_args) X("breakpoints", breakpoints_list) \
     X("watchpoints", breakpoints_list) X("findings", info_findings) X("stack", debug_backtrace) \
     X("warps", info_warps) X("threads", info_warps) X("lanes", debug_lanes) \
-    X("kernels", focus_list_launches) X("launches", focus_list_launches)
+    X("kernels", focus_list_launches) X("launches", focus_list_launches) \
+    X("blocks", focus_list_launches)
 // clang-format on
 
 bool debug_info(Session *session, const char *rest, GError **error)

@@ -14,6 +14,7 @@ static void free_when_done(Debugger *debugger)
     g_string_free(debugger->streams[0], TRUE);
     g_string_free(debugger->streams[1], TRUE);
     g_free(debugger->failure);
+    g_free(debugger->case_name);
     g_free(debugger);
 }
 
@@ -102,6 +103,7 @@ Debugger *debugger_open(Tutor *tutor, const Browser *browser, DebuggerListener *
     *debugger = (Debugger){.listener = listener,
                            .data = data,
                            .input = -1,
+                           .case_name = tutor ? g_strdup(tutor_shown(tutor).name) : NULL,
                            .streams = {g_string_new(NULL), g_string_new(NULL)}};
     g_auto(GStrv) arguments = list_arguments(tutor, browser);
     g_autoptr(GError) error = NULL;

@@ -16,6 +16,7 @@ struct Debugger {
     bool is_slow;  // The replies that are pending have taken long enough to mention.
     Request shape; // Of the latest request.
 
+    char *case_name;            // NULL for the browser.
     DebuggerListener *listener; // NULL once it is closed.
     void *data;
     GPid child;

@@ -113,7 +113,7 @@ static void write_status(const Frame *frame, Page *page)
     } else {
         page_format(page, verdict_role(report->verdict), "%s %s  ", verdict_glyph(report->verdict),
                     verdict_name(report->verdict));
-        const char *advice = !tutor                            ? ""
+        const char *advice = !tutor || frame->view->press      ? ""
                              : report->verdict == VERDICT_PASS ? " Press n for the next exercise."
                              : frame->view == &view_lesson     ? " Tab shows why."
                                                                : "";

@@ -190,10 +190,10 @@ static void on_debugged(void *data, bool has_new_reply)
     else
         page_print(debugger->reply.page, stdout);
     if (debugger->failure || debugger->reply.is_over) {
-        g_clear_pointer(&plain->view_state.debugger, debugger_close);
+        view_debug_close(&plain->view_state);
         print_prose(stdout, ROLE_FAINT,
                     "The debugger is closed, and the tutorial's commands are back.");
-    } else if (isatty(STDIN_FILENO)) {
+    } else if (isatty(STDIN_FILENO) && !debugger->pending) {
         fputs(DEBUG_PROMPT, stdout);
     }
     fflush(stdout);
@@ -252,5 +252,6 @@ bool plain_run(Tutor *tutor)
     g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR | G_IO_NVAL, on_input, &plain);
     tutor_run(tutor);
     view_state_rewind(&plain.view_state);
+    g_strfreev(plain.view_state.debug_setup);
     return true;
 }

@@ -293,6 +293,7 @@ static bool run(Screen *screen, GError **error)
         loop_run(screen->loop);
     }
     view_state_rewind(&screen->view_state);
+    g_strfreev(screen->view_state.debug_setup);
     terminal_close();
     return true;
 }

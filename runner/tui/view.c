@@ -22,8 +22,7 @@ void view_state_rewind(ViewState *view_state)
     view_state->step = view_state->launch = view_state->cell = 0;
     view_state->shown_step = -1;
     question_drop(&view_state->question);
-    g_clear_pointer(&view_state->debugger, debugger_close);
-    view_state->command_line.is_open = false;
+    view_debug_close(view_state);
 }
 
 int view_state_first_line(const ViewState *view_state)

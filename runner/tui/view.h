@@ -41,6 +41,8 @@ struct ViewState {
     DebuggerListener *on_debugged;
     void *face; // The listeners' own.
     CommandLine command_line;
+    GStrv debug_setup; // That of the last session, which was on `debugged_file`.
+    const char *debugged_file;
 
     // The list.
     unsigned selected;
@@ -87,8 +89,9 @@ const Report *view_state_await_steps(const ViewState *view_state, Page *page);
 // Whether there are steps, or will be.
 bool view_state_has_run(const ViewState *view_state);
 
-// view_debug.c. It needs a debugger.
-void view_debug_send(ViewState *view_state, const char *command);
+// view_debug.c
+void view_debug_send(ViewState *view_state, const char *command); // It needs a debugger.
+void view_debug_close(ViewState *view_state);
 
 // view_list.c. Takes a key while a search is being typed.
 void list_type(ViewState *view_state, unsigned key);

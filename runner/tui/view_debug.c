@@ -32,6 +32,31 @@ static const struct {
     {ACTION_DEBUG_REPEAT, ""},
 };
 
+void view_debug_close(ViewState *view_state)
+{
+    Debugger *debugger = view_state->debugger;
+    if (debugger && debugger->reply.setup) {
+        g_strfreev(view_state->debug_setup);
+        view_state->debug_setup = g_steal_pointer(&debugger->reply.setup);
+    }
+    g_clear_pointer(&view_state->debugger, debugger_close);
+    view_state->command_line.is_open = false;
+}
+
+// Breakpoints and displays outlast a save.
+static void start(ViewState *view_state, Request shape)
+{
+    const char *file = g_intern_string(view_state->file.name);
+    view_state->debugger = debugger_open(view_state->tutor, view_state->browser,
+                                         view_state->on_debugged, view_state->face);
+    debugger_send(view_state->debugger, shape);
+    for (char **command = view_state->debug_setup;
+         file == view_state->debugged_file && command && *command; command++)
+        view_debug_send(view_state, *command);
+    g_clear_pointer(&view_state->debug_setup, g_strfreev);
+    view_state->debugged_file = file;
+}
+
 static void write_view(ViewState *view_state, Page *page)
 {
     const Report *report = view_state_await_report(view_state, page);
@@ -39,11 +64,13 @@ static void write_view(ViewState *view_state, Page *page)
         page_words(page, ROLE_FAINT, "There is nothing to step through until the program runs.");
     if (!report || !report->has_run)
         return;
-    if (!view_state->debugger)
-        view_state->debugger = debugger_open(view_state->tutor, view_state->browser,
-                                             view_state->on_debugged, view_state->face);
-    Debugger *debugger = view_state->debugger;
+    if (view_state->debugger && view_state->tutor &&
+        g_strcmp0(view_state->debugger->case_name, tutor_shown(view_state->tutor).name) != 0)
+        view_debug_close(view_state);
     Request shape = {NULL, page->width, view_state->is_spoken ? 0 : view_state->rows};
+    if (!view_state->debugger)
+        start(view_state, shape);
+    Debugger *debugger = view_state->debugger;
     if (debugger->shape.width != shape.width || debugger->shape.rows != shape.rows)
         debugger_send(debugger, shape);
     if (debugger->failure) {

@@ -23,6 +23,27 @@ static Storage *storage_of(const Take *take, const Allocation *allocation)
                                   : NULL;
 }
 
+// Where a buffer's bytes are now.
+typedef struct {
+    const uint8_t *bytes;
+    const uint8_t *states;
+    int host_fill; // Any other byte shows that the host has written there unseen. Or else -1.
+} Contents;
+
+static Contents contents_of(const Allocation *allocation, const Storage *storage)
+{
+    return (Contents){storage->bytes, storage->states,
+                      allocation_is_host_visible(allocation) ? storage->fill : -1};
+}
+
+static bool is_set(Contents contents, uint64_t offset, uint64_t size)
+{
+    bool is_so = state_at(contents.states, offset) >= BYTE_SENT;
+    for (uint64_t i = 0; contents.host_fill >= 0 && i < size && !is_so; i++)
+        is_so = contents.bytes[offset + i] != contents.host_fill;
+    return is_so;
+}
+
 static void fetch(void *data, uint32_t buffer, uint64_t offset, uint32_t size, uint8_t *bytes,
                   uint8_t *set_bits)
 {
@@ -33,11 +54,11 @@ static void fetch(void *data, uint32_t buffer, uint64_t offset, uint32_t size, u
         return;
     if (storage)
         storage_prepare(storage, offset, size);
-    memcpy(bytes, (storage ? storage->bytes : backing.store->bytes) + offset, size);
-    const uint8_t *states = storage ? storage->states : backing.store->states;
+    Contents contents = storage ? contents_of(backing.allocation, storage)
+                                : (Contents){backing.store->bytes, backing.store->states, -1};
+    memcpy(bytes, contents.bytes + offset, size);
     for (uint32_t i = 0; i < size; i++)
-        set_bits[i / CHAR_BIT] |=
-            (uint8_t)((state_at(states, offset + i) >= BYTE_SENT) << i % CHAR_BIT);
+        set_bits[i / CHAR_BIT] |= (uint8_t)(is_set(contents, offset + i, 1) << i % CHAR_BIT);
 }
 
 void buffers_start_tape(Take *take)
@@ -83,8 +104,7 @@ static uint32_t add_allocation(Take *take, const Allocation *allocation)
     return row;
 }
 
-static void log_access(Tape *tape, TapeAccess access, const int32_t *distances,
-                       const uint8_t *bytes, const uint8_t *states)
+static void log_access(Tape *tape, TapeAccess access, const int32_t *distances, Contents contents)
 {
     size_t count = count_lanes(access.lanes);
     access.logged = tape->log->len;
@@ -95,8 +115,8 @@ static void log_access(Tape *tape, TapeAccess access, const int32_t *distances,
     EACH_LANE (lane, access.lanes) {
         uint64_t offset = access.origin + (uint64_t)distances[lane];
         distance = mempcpy(distance, &distances[lane], sizeof *distances);
-        value = mempcpy(value, bytes + offset, access.size);
-        access.set_lanes |= (uint32_t)(state_at(states, offset) >= BYTE_SENT) << lane;
+        value = mempcpy(value, contents.bytes + offset, access.size);
+        access.set_lanes |= (uint32_t)is_set(contents, offset, access.size) << lane;
     }
     tape_add(tape->accesses, &access);
 }
@@ -127,7 +147,7 @@ void buffers_log_access(Take *take, const Access *access)
                                 .is_read = access->flags & ACCESS_READS,
                                 .is_write = is_write,
                                 .origin = access->origin},
-                   access->distances, access->storage->bytes, access->storage->states);
+                   access->distances, contents_of(allocation, access->storage));
 }
 
 void buffers_log_variable(Take *take, const Invocation *invocation, const TapeVariable *variable,
@@ -143,7 +163,7 @@ void buffers_log_variable(Take *take, const Invocation *invocation, const TapeVa
                             .size = (uint32_t)tape_types(take->tape, variable->type)->size,
                             .is_write = true,
                             .origin = variable->where},
-               distances, store->bytes, store->states);
+               distances, (Contents){store->bytes, store->states, -1});
 }
 
 void buffers_add_surroundings(Take *take, uint64_t wanted)

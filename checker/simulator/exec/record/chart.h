@@ -10,6 +10,7 @@
 typedef struct {
     uint32_t variable;
     const PtxSymbol *held_in;
+    bool may_be_idle; // It copies another of the variable's registers, as happens where paths join.
 } Setting;
 
 typedef struct {

@@ -165,27 +165,52 @@ static void open_step(Take *take, const Warp *warp, const Op *op, uint32_t lanes
     take->open = next;
 }
 
+// The lanes in which a copy leaves a variable as it is. One that is unset is copied as the fill.
+static uint32_t find_idle_lanes(const Warp *warp, Value home, const LaneStore *store,
+                                uint64_t where, uint64_t size)
+{
+    uint64_t fill = 0;
+    memset(&fill, fill_byte(warp_simulator(warp)->settings.fill, warp->frame->decoded->source),
+           size);
+    uint32_t lanes = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        uint64_t bits = warp_get(warp, home, lane);
+        uint64_t offset = (uint64_t)lane * store->stride + where;
+        bool is_set = state_at(store->states, offset) >= BYTE_SENT;
+        lanes |=
+            (uint32_t)(memcmp(&bits, is_set ? store->bytes + offset : (uint8_t *)&fill, size) == 0)
+            << lane;
+    }
+    return lanes;
+}
+
+static void set_variable(Take *take, const Warp *warp, Setting setting, uint32_t lanes)
+{
+    const LaneStore *store = &take->open.invocation->registers;
+    const TapeVariable *variable = tape_variables(take->tape, setting.variable);
+    uint64_t size = tape_types(take->tape, variable->type)->size;
+    Value home = warp->frame->decoded->homes[setting.held_in->index];
+    if (is_homeless(home))
+        return;
+    lanes &= setting.may_be_idle ? ~find_idle_lanes(warp, home, store, variable->where, size)
+                                 : ALL_LANES;
+    if (lanes)
+        buffers_log_variable(take, take->open.invocation, variable, lanes);
+    EACH_LANE (lane, lanes) {
+        uint64_t bits = warp_get(warp, home, lane);
+        uint64_t offset = (uint64_t)lane * store->stride + variable->where;
+        memcpy(store->bytes + offset, &bits, size);
+        states_set(store->states, offset, size, BYTE_COMPUTED);
+    }
+}
+
 static void set_variables(Take *take, const Warp *warp, const Spot *spot, uint32_t lanes)
 {
     const Invocation *invocation = take->open.invocation;
-    const LaneStore *store = &invocation->registers;
-    for (uint32_t i = 0; i < spot->setting_count && lanes && invocation->frame == warp->frame;
-         i++) {
-        Setting setting =
-            g_array_index(invocation->chart->settings, Setting, spot->first_setting + i);
-        const TapeVariable *variable = tape_variables(take->tape, setting.variable);
-        uint64_t size = tape_types(take->tape, variable->type)->size;
-        Value home = warp->frame->decoded->homes[setting.held_in->index];
-        if (is_homeless(home))
-            continue;
-        buffers_log_variable(take, invocation, variable, lanes);
-        EACH_LANE (lane, lanes) {
-            uint64_t bits = warp_get(warp, home, lane);
-            uint64_t offset = (uint64_t)lane * store->stride + variable->where;
-            memcpy(store->bytes + offset, &bits, size);
-            states_set(store->states, offset, size, BYTE_COMPUTED);
-        }
-    }
+    for (uint32_t i = 0; i < spot->setting_count && invocation->frame == warp->frame; i++)
+        set_variable(take, warp,
+                     g_array_index(invocation->chart->settings, Setting, spot->first_setting + i),
+                     lanes);
 }
 
 // An instruction that parks has its results only when its lanes come to the next.

@@ -37,7 +37,7 @@ static TapeType describe_number(Dwarf_Die *die)
     return type;
 }
 
-// A bit field is left out.
+// nvcc makes a base class a member with a name of its own making. A bit field is left out.
 static void add_members(Atlas *atlas, Dwarf_Die *whole, uint32_t index)
 {
     Tape *tape = atlas->symbols;
@@ -50,8 +50,10 @@ static void add_members(Atlas *atlas, Dwarf_Die *whole, uint32_t index)
             !dwarf_hasattr(&die, DW_AT_bit_size) && !dwarf_hasattr(&die, DW_AT_declaration);
         if (!is_field && !member.is_enumerator)
             continue;
-        member.name =
-            dwarf_tag(&die) == DW_TAG_inheritance ? 0 : tape_add_text(tape, dwarf_diename(&die));
+        const char *name = dwarf_diename(&die);
+        bool is_base =
+            dwarf_tag(&die) == DW_TAG_inheritance || (name && g_str_has_prefix(name, "__b_"));
+        member.name = is_base ? 0 : tape_add_text(tape, name);
         member.type = is_field ? atlas_type_of(atlas, &die) : index;
         member.offset = is_field ? offset_of(&die) : number_of(&die, DW_AT_const_value);
         g_array_append_val(members, member);

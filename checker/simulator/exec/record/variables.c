@@ -143,8 +143,9 @@ void variables_add_outer(Charting *charting)
 
 typedef struct {
     Charting *charting;
-    const PtxSymbol *copied; // The register that the instruction moves, or NULL.
-    GHashTable *defined;     // The registers that some instruction sets.
+    bool is_move;
+    const PtxSymbol *copied; // What that moves, or NULL.
+    GHashTable *setters;     // For each register, how many instructions set it.
 } Finder;
 
 static bool holds(const Charting *charting, const PtxSymbol *symbol, uint32_t variable)
@@ -156,23 +157,28 @@ static bool holds(const Charting *charting, const PtxSymbol *symbol, uint32_t va
     return false;
 }
 
-// Where paths join, a variable is moved between its own registers, or from one that is never set.
+// A register that several moves set only carries a value to where paths join. It is said to hold
+// a variable if it does so on any one path, and a single move then takes the value out of it.
 static void add_settings(PtxSymbol *target, void *data)
 {
     const Finder *finder = data;
     const Charting *charting = finder->charting;
     const GArray *held = g_hash_table_lookup(charting->holders, target->name);
-    for (unsigned i = 0; held && target->space == SPACE_REGISTER && i < held->len; i++) {
-        Setting setting = {g_array_index(held, uint32_t, i), target};
-        if (!finder->copied || (!holds(charting, finder->copied, setting.variable) &&
-                                g_hash_table_contains(finder->defined, finder->copied)))
-            g_array_append_val(charting->chart->settings, setting);
+    if (target->space != SPACE_REGISTER ||
+        (finder->is_move && GPOINTER_TO_UINT(g_hash_table_lookup(finder->setters, target)) > 1))
+        return;
+    for (unsigned i = 0; held && i < held->len; i++) {
+        Setting setting = {g_array_index(held, uint32_t, i), target, false};
+        setting.may_be_idle = finder->copied && holds(charting, finder->copied, setting.variable);
+        g_array_append_val(charting->chart->settings, setting);
     }
 }
 
-static void note_defined(PtxSymbol *symbol, void *defined)
+static void count_setter(PtxSymbol *symbol, void *setters)
 {
-    g_hash_table_add(defined, symbol);
+    g_hash_table_insert(
+        setters, symbol,
+        GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(setters, symbol)) + 1));
 }
 
 void variables_find_settings(Charting *charting)
@@ -180,16 +186,15 @@ void variables_find_settings(Charting *charting)
     const GArray *body = charting->function->body;
     const PtxInstruction *instructions = (const PtxInstruction *)body->data;
     Chart *chart = charting->chart;
-    g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) setters = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < body->len; i++)
         if (ptx_has_destination(&instructions[i]))
-            ptx_visit_symbols(instructions[i].operands, note_defined, defined);
+            ptx_visit_symbols(instructions[i].operands, count_setter, setters);
     for (uint32_t i = 0; i < body->len; i++) {
         const PtxInstruction *instruction = &instructions[i];
-        const PtxSymbol *moved = ptx_is(instruction, OPCODE_mov) && instruction->count == 2
-                                     ? instruction->operands[1].symbol
-                                     : NULL;
-        Finder finder = {charting, moved && moved->space == SPACE_REGISTER ? moved : NULL, defined};
+        bool is_move = ptx_is(instruction, OPCODE_mov) && instruction->count == 2;
+        Finder finder = {charting, is_move, is_move ? instruction->operands[1].symbol : NULL,
+                         setters};
         chart->spots[i].first_setting = chart->settings->len;
         if (ptx_has_destination(instruction))
             ptx_visit_symbols(instruction->operands, add_settings, &finder);
