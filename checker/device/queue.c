@@ -308,10 +308,20 @@ static void print(Device *device, GString *text, int file)
     g_string_truncate(text, 0);
 }
 
+// As on a GPU, no flood of debugging prints can stop a program.
 void queue_print_output(Device *device)
 {
-    device->runtime->has_result |= simulator_printout(device->simulator).output->len > 0;
-    print(device, simulator_printout(device->simulator).output, STDOUT_FILENO);
+    enum { KEPT_ASIDE_BYTES = 1 << 20 };
+    Trace *trace = device->trace;
+    GString *output = simulator_printout(device->simulator).output;
+    uint64_t room = KEPT_ASIDE_BYTES - MIN(trace->provenance.printed_bytes, KEPT_ASIDE_BYTES);
+    trace->provenance.printed_bytes += output->len;
+    if (trace->settings.sets_prints_aside) {
+        print(device, g_string_truncate(output, room), STDERR_FILENO);
+        return;
+    }
+    device->runtime->has_result |= output->len > 0;
+    print(device, output, STDOUT_FILENO);
 }
 
 Status queue_finish(Device *device, const Clock *clock)

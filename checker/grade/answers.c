@@ -22,6 +22,7 @@ RunSetup answers_setup(const Build *build, const Case *test)
                       .input = test->input,
                       .arguments = test->signature ? binary : (const char *const *)test->arguments,
                       .signature = test->signature,
+                      .sets_prints_aside = test->signature != NULL,
                       .files = test->files,
                       .limits = {LESSON_SECONDS, LESSON_MEMORY_MIB,
                                  LESSON_OUTPUT_BYTES + case_answer_size(test), LESSON_TOTAL_MIB,

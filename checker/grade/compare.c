@@ -232,9 +232,10 @@ Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actu
         return (Difference){g_strdup("The program printed nothing."), 1};
     g_autofree char *line = quote(got->pdata[extra - 1], NULL);
     return (Difference){
-        g_strdup_printf("The only difference is extra lines on stdout, starting with %s. Print "
-                        "debugging text to stderr, which is never graded.",
-                        line),
+        g_strdup_printf(
+            "The only difference is extra lines on stdout, starting with %s. Host code can "
+            "print its debugging text to stderr, which is never graded.",
+            line),
         (int)extra};
 }
 

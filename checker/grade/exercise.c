@@ -44,6 +44,47 @@ static bool is_failing(const Grading *grading, const GPtrArray *trials)
     return is_so;
 }
 
+static json_int_t count_printed(const json_t *provenance, json_int_t otherwise)
+{
+    const json_t *bytes = json_object_get(provenance, "printed_bytes");
+    return bytes ? json_integer_value(bytes) : otherwise;
+}
+
+// Whether kernels print in a case whose output is wrong, and it is known that the solution's never
+// do.
+static bool has_debugging_prints(const Grading *grading, const GPtrArray *trials,
+                                 const Build *solution)
+{
+    bool is_so = false;
+    for (unsigned i = 0; i < trials->len && !grading->lesson->signature; i++) {
+        const Outcome *outcome = ((const Trial *)trials->pdata[i])->simulated;
+        is_so |= outcome && !outcome->refusal && count_printed(outcome->provenance, 0) > 0 &&
+                 !compare_agrees(grading->lesson->comparison, grading->setups[i].expected,
+                                 outcome->output);
+    }
+    g_autoptr(json_t) references =
+        is_so && !grading->lesson->is_unanswered
+            ? reference_collect(grading->lesson, solution, REFERENCE_WORK, NULL)
+            : NULL;
+    for (size_t i = 0; i < json_array_size(references); i++)
+        is_so &=
+            count_printed(json_object_get(json_array_get(references, i), "provenance"), 1) == 0;
+    return is_so && references;
+}
+
+// A kernel may print the answer itself, so its prints are set aside only if that is not it. A GPU
+// cannot keep them apart from the host's, so then the simulator's output counts.
+static GPtrArray *simulate_cases(Grading *grading, const Build *solution, GError **error)
+{
+    unsigned count = grading->lesson->cases->len;
+    g_autoptr(GPtrArray) trials = trials_simulate(grading->setups, count, false, error);
+    if (!trials || !has_debugging_prints(grading, trials, solution))
+        return g_steal_pointer(&trials);
+    for (unsigned i = 0; i < count; i++)
+        grading->setups[i].sets_prints_aside = grading->setups[i].expects_simulator = true;
+    return trials_simulate(grading->setups, count, false, error);
+}
+
 static bool run_cases(Grading *grading, Build *solution, GError **error)
 {
     Machine *machine = grading->machine;
@@ -52,8 +93,7 @@ static bool run_cases(Grading *grading, Build *solution, GError **error)
     const Gpu *gpu = machine->gpu;
     for (unsigned i = 0; answers && i < answers->len; i++)
         grading->setups[i].expected = answers->pdata[i];
-    g_autoptr(GPtrArray) trials =
-        answers ? trials_simulate(grading->setups, lesson->cases->len, false, error) : NULL;
+    g_autoptr(GPtrArray) trials = answers ? simulate_cases(grading, solution, error) : NULL;
     for (unsigned i = 0; trials && i < trials->len; i++)
         grading->setups[i].is_faulty =
             score_is_lost(lesson, ((Trial *)trials->pdata[i])->simulated);

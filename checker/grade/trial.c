@@ -162,8 +162,9 @@ static bool gather_findings(Trial *trial, const RunSetup *setup, GError **error)
     bool is_particular = json_object_get(simulated->uses, "cudaEventElapsedTime") ||
                          json_object_get(simulated->uses, "cudaGetDeviceProperties");
     // Where the order was another, the judge of output decides what a difference means.
-    if (is_whole && difference.reason && !is_particular && !setup->uses_alternative_schedule &&
-        !findings_have_error(trial->findings)) {
+    bool has_prints = setup->sets_prints_aside && !setup->signature;
+    if (is_whole && difference.reason && !is_particular && !has_prints &&
+        !setup->uses_alternative_schedule && !findings_have_error(trial->findings)) {
         Finding *finding =
             finding_new(FINDING_BACKENDS_DIFFER, NULL, 0,
                         "The simulator's output differs from the GPU's, first at "

@@ -101,7 +101,10 @@ static Finding *warn_of_time(void)
 // A program can die without a word to the monitor, if it has replaced the shim's handlers.
 static bool explain_silent_end(const Run *run, Outcome *outcome, GError **error)
 {
-    uint64_t printed = MAX(g_bytes_get_size(outcome->output), g_bytes_get_size(outcome->errors));
+    // A GPU's kernels can print past the limit, which is no fault where prints are set aside.
+    bool is_excused = run->pair.setup.sets_prints_aside && !outcome->signal;
+    uint64_t printed =
+        is_excused ? 0 : MAX(g_bytes_get_size(outcome->output), g_bytes_get_size(outcome->errors));
     Finding *finding = NULL;
     if (printed >= run->pair.setup.limits.output_bytes && !outcome->omissions &&
         !outcome_has(outcome, FINDING_OUTPUT_LIMIT))

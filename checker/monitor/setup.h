@@ -50,6 +50,8 @@ typedef struct {
     // The function that the lesson declares, or NULL. The output is then its answer, as
     // course/arguments.h says, and all that the program prints is among its errors.
     const struct Signature *signature;
+    bool sets_prints_aside; // What kernels print on the simulator is no result, and goes among the
+                            // errors.
     bool counts_migrations;
     Injection injection;
     bool uses_alternative_schedule;

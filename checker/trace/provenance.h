@@ -19,11 +19,12 @@
     X(stores)        /* The same to global memory. */                                            \
     X(combines)      /* Whether threads shared values: in shared memory, shuffles or atomics. */ \
     X(launches)                                                                                  \
-    X(steps)      /* That kernels took. */                                                       \
-    X(supplies)   /* Copies to the device that provided code made. */                            \
-    X(fetches)    /* The same from the device. */                                                \
-    X(exposures)  /* Times that the learner's host code could see more than a number. */         \
-    X(lost_input) /* Pieces that the host sent and that `input` may lack. */
+    X(printed_bytes) /* That kernels printed. */                                                 \
+    X(steps)         /* That kernels took. */                                                    \
+    X(supplies)      /* Copies to the device that provided code made. */                         \
+    X(fetches)       /* The same from the device. */                                             \
+    X(exposures)     /* Times that the learner's host code could see more than a number. */      \
+    X(lost_input)    /* Pieces that the host sent and that `input` may lack. */
 
 enum { BYTE_VALUES = 256 };
 

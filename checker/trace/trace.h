@@ -34,6 +34,7 @@ typedef struct {
 // What to record besides problems. It is set before the run starts.
 typedef struct {
     bool watches_host_heap;
+    bool sets_prints_aside; // As in RunSetup.
     bool counts_migrations; // As copies. See device/migration.c.
     // Whether a call came from provided code alone. It is NULL if no code is provided.
     bool (*is_provided)(void *data, const CallSite *site);

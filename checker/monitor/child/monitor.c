@@ -62,6 +62,7 @@ static json_t *follow_run(const RunSetup *setup)
     Trace *trace = trace_new();
     trace->settings.watches_host_heap = setup->watches_host_heap;
     trace->provenance.follows_input = setup->provided != NULL;
+    trace->settings.sets_prints_aside = setup->sets_prints_aside;
     trace->settings.counts_migrations = setup->counts_migrations;
     trace->audit = setup->is_on_gpu ? NULL : audit_new(setup->audit);
     Host host = {.socket = LINK_FD};

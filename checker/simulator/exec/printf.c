@@ -172,6 +172,8 @@ int printf_run(Warp *warp, const Op *op, uint32_t lane, uint64_t format, uint64_
         else if (!convert(&arguments, &at, simulator->output))
             return -1;
     }
+    if (simulator->trace->settings.sets_prints_aside)
+        return arguments.count;
     if (arguments.count == 0 && loaded > 0) // Then the result is which message the kernel chose.
         g_string_append(computed, text->str);
     simulator_deliver(simulator, (Region){.size = computed->len}, (uint8_t *)computed->str);
