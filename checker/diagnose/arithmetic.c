@@ -190,10 +190,31 @@ static bool has_cast(LexemeSpan code)
     return false;
 }
 
+static bool is_added_to(LexemeSpan use)
+{
+    return lexeme_is(use.after, "[") && use.after->partner &&
+           lexeme_is(use.after->partner + 1, "+=");
+}
+
+// The element that a line sets, if it is of a shared array in which the function later sums.
+static LexemeSpan find_shared_term(LexemeSpan code)
+{
+    const Lexeme *sign = span_find(code, "=");
+    LexemeSpan target = sign ? expression_target(sign) : (LexemeSpan){0};
+    const Lexeme *array =
+        sign && statement_function(sign) ? syntax_find_declarator(sign, target.first->text) : NULL;
+    return array && use_has_specifier(array, "__shared__") &&
+                   uses_find_last((LexemeSpan){sign, statement_function(sign)->span.after},
+                                  array->text, is_added_to)
+               ? target
+               : (LexemeSpan){0};
+}
+
 static Finding *describe_truncation(Diagnosis *diagnosis, const OddNumber *number)
 {
     LexemeSpan code = code_of(diagnosis, number);
     LexemeSpan sum = find_accumulator(code);
+    sum = sum.first ? sum : find_shared_term(code);
     if (!sum.first || has_cast(code) || lexeme_is(sum.after, "*=") ||
         !arithmetic_is_integer(expression_type(sum)))
         return NULL;

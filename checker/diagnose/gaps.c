@@ -3,13 +3,18 @@
 #include "checker/diagnose/audit.h"
 #include "checker/diagnose/children.h"
 #include "checker/diagnose/subscripts.h"
-#include "checker/trace/calls.h"
-
 #include <inttypes.h>
 
 enum { WARP_THREADS = 32 };
 
-typedef enum { CAUSE_INDEX, CAUSE_LOOP, CAUSE_GRID, CAUSE_GUARD, CAUSE_LAUNCHES } Cause;
+typedef enum {
+    CAUSE_INDEX,
+    CAUSE_LOOP,
+    CAUSE_GRID,
+    CAUSE_GUARD,
+    CAUSE_ARGUMENT,
+    CAUSE_LAUNCHES
+} Cause;
 
 // One set of gaps, with the accesses that left them.
 typedef struct {
@@ -73,6 +78,24 @@ static bool ends_with_grid(const Shortfall *shortfall)
     return false;
 }
 
+// The kernel is written for rows and columns, and is launched with one row.
+static bool lacks_rows(const Shortfall *shortfall)
+{
+    const Statement *function =
+        sources_function(shortfall->diagnosis->sources, shortfall->subscript.at, NULL);
+    return function && shortfall->is_prefix && find_extent(shortfall->launch, 1) == 1 &&
+           uses_find_last(function->span, "threadIdx.y", NULL);
+}
+
+// The grid is made for the whole buffer, and the kernel is told of far less.
+static bool is_told_too_little(const Shortfall *shortfall)
+{
+    const Launch *launch = shortfall->launch;
+    uint64_t whole = shortfall->gaps->total / shortfall->unit;
+    return shortfall->is_prefix && find_extent(launch, 0) - whole < launch->block.x &&
+           whole - shortfall->run >= launch->block.x && is_given(launch, shortfall->run, false);
+}
+
 static Cause find_cause(const Shortfall *shortfall)
 {
     const BufferAccesses *accesses = shortfall->accesses;
@@ -84,9 +107,12 @@ static Cause find_cause(const Shortfall *shortfall)
     if (shortfall->is_uneven ||
         (shortfall->gaps->period && shortfall->gaps->period <= 4 * shortfall->unit))
         return CAUSE_INDEX;
+    if (is_told_too_little(shortfall) && !lacks_rows(shortfall))
+        return CAUSE_ARGUMENT;
     const Statement *loop = subscript_loop(shortfall->diagnosis, shortfall->subscript);
     bool is_stride_loop = loop && span_find(lexeme_contents(loop->head), "gridDim blockDim");
-    if (ends_with_grid(shortfall) && (!loop || (is_store && !is_stride_loop)))
+    if ((ends_with_grid(shortfall) || lacks_rows(shortfall)) &&
+        (!loop || (is_store && !is_stride_loop)))
         return CAUSE_GRID;
     if (has_idle_threads && (!loop || is_store) &&
         subscript_guard(shortfall->diagnosis, shortfall->subscript))
@@ -122,10 +148,17 @@ static bool measure(Shortfall *shortfall, Diagnosis *diagnosis, const BufferUse 
     bool is_of_members = (gaps->first_end - gaps->first) % unit != 0 || gaps->first % unit != 0;
     bool is_product = shortfall->is_prefix && shortfall->cause != CAUSE_GRID;
     uint64_t whole = (shortfall->is_prefix || !gaps->period ? gaps->total : gaps->period) / unit;
-    bool is_asked_for = shortfall->cause != CAUSE_LAUNCHES && shortfall->run > 0 &&
+    bool is_asked_for = shortfall->cause != CAUSE_LAUNCHES && shortfall->cause != CAUSE_ARGUMENT &&
+                        !lacks_rows(shortfall) && shortfall->run > 0 &&
                         is_given(launch, shortfall->run, is_product) &&
                         !is_given(launch, whole, shortfall->is_prefix);
-    return !is_border && !is_of_members && !is_asked_for;
+    // Data is unlikely to stop just where the grid does.
+    bool is_by_data =
+        accesses->is_steered &&
+        !(shortfall->cause == CAUSE_GRID && shortfall->is_prefix && shortfall->run >= WARP_THREADS);
+    bool is_pivot = gaps->missed == unit &&
+                    (shortfall->is_uneven || (gaps->first > gaps->low && !shortfall->is_prefix));
+    return !is_by_data && !is_pivot && !is_border && !is_of_members && !is_asked_for;
 }
 
 static bool is_by_kernel(const BufferAccesses *accesses, const Launch *launch)
@@ -164,7 +197,7 @@ static bool has_whole_result(const Shortfall *shortfall)
     const GArray *buffers = shortfall->diagnosis->trace->audit->buffers;
     for (unsigned i = 0; i < buffers->len; i++) {
         const BufferAccesses *stores = &g_array_index(buffers, BufferUse, i).stores;
-        if (is_by_kernel(stores, shortfall->launch) &&
+        if (stores != &shortfall->use->stores && is_by_kernel(stores, shortfall->launch) &&
             stores->covered / stores->size >=
                 shortfall->accesses->covered / shortfall->accesses->size)
             return true;
@@ -184,13 +217,13 @@ static bool is_input_short(const Shortfall *shortfall)
          !allocation_is_host_visible(shortfall->use->allocation)))
         return false;
     if (shortfall->is_uneven)
-        return !is_one;
+        return true;
     bool is_at_end = gaps->count == 1 && (gaps->first == gaps->low || shortfall->is_prefix);
     bool is_by_blocks = gaps->period && shortfall->run >= WARP_THREADS &&
                         shortfall->run % launch->block.x == 0 && find_extent(launch, 1) == 1;
     bool is_short_of_rows = gaps->period && gaps->first_end - gaps->first == shortfall->unit &&
                             gaps->period > 4 * shortfall->unit;
-    if (shortfall->cause == CAUSE_LOOP)
+    if (shortfall->cause == CAUSE_LOOP && !is_one)
         return is_at_end || is_by_blocks || is_short_of_rows;
     return (is_at_end || is_by_blocks) && !has_whole_result(shortfall);
 }
@@ -246,6 +279,10 @@ static const char *say_cause(const Shortfall *shortfall, SourceLine *at)
         *at = find_grid_line(diagnosis, shortfall->launch);
         *at = at->line ? *at : launch_line(diagnosis, shortfall->launch);
         return say("The grid ends there: it has %s in all.", say_threads(shortfall->launch));
+    case CAUSE_ARGUMENT:
+        *at = launch_line(diagnosis, shortfall->launch);
+        return say("The launch tells it of only %" PRIu64 ", though it has threads for all.",
+                   shortfall->run);
     case CAUSE_LAUNCHES:
         *at = launch_line(diagnosis, shortfall->launch);
         return "This launch is made more than once, and writes the same elements again.";
@@ -302,10 +339,23 @@ static Finding *describe_shortfall(const Shortfall *shortfall)
     return finding;
 }
 
+// Each launch of a kernel has a piece of some input to itself, so each has a result of its own.
+static bool reads_in_pieces(Diagnosis *diagnosis, const Launch *launch)
+{
+    const GArray *buffers = diagnosis->trace->audit->buffers;
+    for (unsigned i = 0; i < buffers->len; i++) {
+        const BufferAccesses *loads = &g_array_index(buffers, BufferUse, i).loads;
+        if (is_by_kernel(loads, launch) && loads->launches > 1 && loads->bytes == loads->covered)
+            return true;
+    }
+    return false;
+}
+
 static Finding *describe_overwrite(Diagnosis *diagnosis, const BufferUse *use)
 {
     const BufferAccesses *stores = &use->stores;
-    if (!stores->launches || stores->is_irregular || stores->bytes < 2 * stores->covered ||
+    if (!stores->launches || stores->is_irregular || stores->is_steered ||
+        stores->bytes < 2 * stores->covered ||
         !(use->fetched || use->loads.launches || allocation_is_host_visible(use->allocation)))
         return NULL;
     const Launch *launch = stores->actor.launch;
@@ -320,7 +370,7 @@ static Finding *describe_overwrite(Diagnosis *diagnosis, const BufferUse *use)
                 "round counts. A sum needs `+=`, and separate results an index that changes.",
                 launch->kernel->name, what));
         relate(finding, lexeme_line(loop->head), "this is the loop");
-    } else if (use->overwriter && !diagnosis->trace->first_use[CALL_cudaEventElapsedTime] &&
+    } else if (use->overwriter && reads_in_pieces(diagnosis, launch) &&
                !allocation_is_host_visible(use->allocation)) {
         finding = blame(
             diagnosis, FINDING_WRITTEN_TWICE, &(Actor){.site = launch->site},

@@ -43,6 +43,11 @@ static Reading read_at(Diagnosis *diagnosis, const ClockReading *reading, const 
     return (Reading){0};
 }
 
+static bool has_word(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool is_subtraction(LexemeSpan code)
 {
     return span_find(code, "- -= difftime timersub");
@@ -56,9 +61,7 @@ static bool is_interval(Reading start, Reading stop)
     const char *began = start.variable->text;
     if (span_find(stop.code, began))
         return !stop.variable || !g_str_equal(stop.variable->text, began) ||
-               g_regex_match_simple("stop|end|toc|elapsed", span_text(stop.code),
-                                    G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-               is_subtraction(stop.code);
+               has_word(span_text(stop.code), "stop|end|toc|elapsed") || is_subtraction(stop.code);
     const Statement *function = statement_function(stop.code.first);
     for (const Lexeme *token = stop.code.after;
          stop.variable && function && token < function->span.after; token++) {
@@ -104,13 +107,31 @@ static Finding *check_reading(Diagnosis *diagnosis, const GArray *readings, unsi
     return finding;
 }
 
+// AddressSanitizer reads the clock too, on any line that allocates.
+static bool is_programs_own(Diagnosis *diagnosis, const ClockReading *reading)
+{
+    LexemeSpan code = sources_code(diagnosis->sources, diagnose_line(diagnosis, reading->site));
+    EACH_LEXEME (name, code)
+        if (syntax_call(name) && has_word(name->text, "clock|tim|now|start|stop|tic|toc|elapsed"))
+            return true;
+    return false;
+}
+
 // A program that has events time its kernels, or that polls them, knows that they run later.
 void audit_timers(Diagnosis *diagnosis, GPtrArray *warnings)
 {
     const Trace *trace = diagnosis->trace;
-    const GArray *readings = trace->audit->readings;
-    if (trace->first_use[CALL_cudaEventElapsedTime] || trace_has_called(trace, CALL_POLL))
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(ClockReading));
+    const GArray *all = trace->audit->readings;
+    bool is_early = false;
+    for (unsigned i = 0; i < all->len; i++)
+        is_early |= g_array_index(all, ClockReading, i).queued != NULL;
+    if (!is_early || trace->first_use[CALL_cudaEventElapsedTime] ||
+        trace_has_called(trace, CALL_POLL))
         return;
+    for (unsigned i = 0; i < all->len; i++)
+        if (is_programs_own(diagnosis, &g_array_index(all, ClockReading, i)))
+            g_array_append_vals(readings, &g_array_index(all, ClockReading, i), 1);
     for (unsigned i = 0; i < readings->len; i++) {
         const ClockReading *reading = &g_array_index(readings, ClockReading, i);
         if (reading->queued)

@@ -144,8 +144,7 @@ static void close_side(Usage *usage, UsageMap map, bool is_odd)
     accesses->covered = usage_count_bytes(usage, map);
     is_odd |= map == MAP_WRITTEN && accesses->bytes > accesses->covered;
     for (unsigned i = 0; is_odd && !accesses->is_irregular && i < side->line_count; i++)
-        accesses->is_irregular =
-            is_steered(side->lines[i], map == MAP_READ ? OPCODE_ld : OPCODE_st);
+        accesses->is_steered |= is_steered(side->lines[i], map == MAP_READ ? OPCODE_ld : OPCODE_st);
 }
 
 // The first aligned word of 32 bits, or the upper half of a longer one, that has these bits.

@@ -30,7 +30,8 @@ typedef struct {
     // A bit for each axis along which the grid's last thread took part.
     unsigned exhausted_axes;
     bool has_first_thread;
-    bool is_irregular; // Data decides what they touch, or that is not known.
+    bool is_irregular; // Not all of them were followed.
+    bool is_steered;   // Data may decide what they touch.
 } BufferAccesses;
 
 typedef struct {

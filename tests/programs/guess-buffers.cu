@@ -29,6 +29,26 @@ void grid()
     fetch();
 }
 
+// part: count
+// says: The launch tells it of only 250
+void count()
+{
+    scale<<<4, 256>>>(in, out, N / sizeof(float)); // finds: partly-written
+    fetch();
+}
+
+// part: data
+__global__ void clip(const float *x, float *y, int n)
+{
+    if (x[threadIdx.x] > 3) y[threadIdx.x] = 3; else y[threadIdx.x] = x[threadIdx.x];
+}
+
+void data()
+{
+    clip<<<1, 256>>>(in, out, N); // finds: partly-written
+    fetch();
+}
+
 // part: used
 // says: this launch reads the missing elements
 void used()
@@ -139,7 +159,7 @@ void again()
     fetch(250);
 }
 
-int main(int count, char **words)
+int main(int, char **words)
 {
     for (int i = 0; i < N; i++)
         host[i] = i + 1;
@@ -150,9 +170,11 @@ int main(int count, char **words)
     cudaMemset(out, 0, N * sizeof(float));
     cudaMemset(spare, 0, N * sizeof(float));
 #define PART(name) \
-    if (count > 1 && !strcmp(words[1], #name)) \
+    if (!strcmp(words[1], #name)) \
     name()
     PART(grid);
+    PART(count);
+    PART(data);
     PART(used);
     PART(guard);
     PART(chunks);

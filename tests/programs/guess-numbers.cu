@@ -73,6 +73,15 @@ __global__ void gather(float *y, float step)
     *y = sum;
 }
 
+// part: tile
+__global__ void pair(float *y)
+{
+    __shared__ int tile[2]; // finds: integer-sum
+    tile[0] = *y + 0.5f; // relates
+    tile[1] = 2;
+    *y = tile[0] += tile[1];
+}
+
 // part: lane
 // says: Thread 31 stores a sum made from it in `reals`
 __global__ void warp_sum(float *y)
@@ -98,8 +107,7 @@ void timer()
     area<<<1, 1>>>(wholes, 7); // relates
     double took = seconds() - began; // finds: early-timer
     cudaDeviceSynchronize();
-    began = seconds();
-    fprintf(stderr, "%g %g\n", took, seconds() - began);
+    printf("%d\n", began + took > 0);
 }
 
 int main(int, char **words)
@@ -117,6 +125,7 @@ int main(int, char **words)
     PART(counter) tally<<<2, 32>>>((int *)wholes);
     PART(stall) count_on<<<1, 1>>>(reals);
     PART(whole) gather<<<1, 1>>>(reals, 0.25f);
+    PART(tile) pair<<<1, 1>>>(reals);
     PART(lane) warp_sum<<<1, 32>>>(reals);
     PART(timer) timer();
     cudaDeviceSynchronize();
