@@ -278,6 +278,8 @@ static const char *say_cause(const Shortfall *shortfall, SourceLine *at)
     case CAUSE_GRID:
         *at = find_grid_line(diagnosis, shortfall->launch);
         *at = at->line ? *at : launch_line(diagnosis, shortfall->launch);
+        if (lacks_rows(shortfall))
+            return "The kernel uses `threadIdx.y`, but the launch has only one row of threads.";
         return say("The grid ends there: it has %s in all.", say_threads(shortfall->launch));
     case CAUSE_ARGUMENT:
         *at = launch_line(diagnosis, shortfall->launch);
