@@ -72,6 +72,21 @@ static void test_saving(void)
                     "<it's><><a b>120 97 13 10\n");
 }
 
+// One row of threads, so that only the lesson can give the rows.
+static void test_declared_rows(void)
+{
+    hand_in(
+        "transpose.cu",
+        "__global__ void copy(const int *in, int *out) { out[threadIdx.x] = in[threadIdx.x]; }\n"
+        "void run_transpose(const int *in, int *out, int rows, int columns)\n"
+        "{ copy<<<1, rows * columns>>>(in, out); }\n");
+    hand_in("mine", "2 3  1 2 3  4 5 6");
+    const char *out = must("! cufix check transpose.cu --backend sim --input mine --steps --why "
+                           "'d_out[2][0]'");
+    assert_contains(out, "out`  [3][2] x 4 bytes:  6 written");
+    assert_contains(out, "`d_out[2][0]` is 5.");
+}
+
 static void test_screen(void)
 {
     start_on(SUM_RACY);
@@ -118,6 +133,7 @@ void add_inputs_tests(void)
     g_test_add_func("/inputs/own", test_own);
     g_test_add_func("/inputs/final-case", test_final_case);
     g_test_add_func("/inputs/saving", test_saving);
+    g_test_add_func("/inputs/declared-rows", test_declared_rows);
     g_test_add_func("/inputs/screen", test_screen);
     g_test_add_func("/inputs/plain", test_plain);
 }

@@ -99,10 +99,10 @@ static bool after(Stepper *stepper, CallSite *site, Launch *launch, Status statu
 }
 
 Stepper *inspection_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, Inspect what,
-                        uint64_t focus, json_t *steps)
+                        uint64_t focus, const GPtrArray *declared, json_t *steps)
 {
     Inspection inspection = {
-        {.before = before, .after = after},   diagnosis, host, simulator, what, focus, steps,
-        .shapes = shapes_new(diagnosis, NULL)};
+        {.before = before, .after = after},       diagnosis, host, simulator, what, focus, steps,
+        .shapes = shapes_new(diagnosis, declared)};
     return g_memdup2(&inspection, sizeof inspection);
 }

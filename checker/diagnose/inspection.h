@@ -6,9 +6,10 @@
 #include "checker/simulator/sights.h"
 #include "checker/trace/inspect.h"
 
-// `focus` is a finding's moment, or zero. The steps go into the array `steps`.
+// `focus` is a finding's moment, or zero. `declared` is as in Shapes. The steps go into the array
+// `steps`.
 Stepper *inspection_new(Diagnosis *diagnosis, Host *host, Simulator *simulator, Inspect what,
-                        uint64_t focus, json_t *steps);
+                        uint64_t focus, const GPtrArray *declared, json_t *steps);
 
 // writers.c
 json_t *writers_describe(const Shapes *shapes, const Launch *launch, const Coverage *coverage);

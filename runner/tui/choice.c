@@ -19,11 +19,8 @@ GStrv tutor_list_cases(const Tutor *tutor)
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_auto(GStrv) inputs = list_inputs(tutor);
     const Report *report = tutor->report;
-    if (report && report->shown_case) {
-        if (!g_strv_contains((const char *const *)report->showable_cases, report->shown_case))
-            g_strv_builder_add(names, report->shown_case);
+    if (report && report->shown_case)
         g_strv_builder_addv(names, (const char **)report->showable_cases);
-    }
     g_strv_builder_addv(names, (const char **)inputs);
     return g_strv_builder_end(names);
 }

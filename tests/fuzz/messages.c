@@ -206,7 +206,7 @@ void fuzz_messages(const char *data, size_t size, const char *folder)
     g_autoptr(json_t) steps = json_array();
     device_serve(trace, &host, build, simulator,
                  mode == WITH_STEPS
-                     ? inspection_new(diagnosis, &host, simulator, INSPECT_STEPS, 0, steps)
+                     ? inspection_new(diagnosis, &host, simulator, INSPECT_STEPS, 0, NULL, steps)
                      : NULL);
     g_assert_true(!simulator || simulator->functions->len > 0); // The kernel was loaded.
 

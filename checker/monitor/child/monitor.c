@@ -1,5 +1,6 @@
 #include "checker/monitor/child/monitor.h"
 
+#include "checker/course/arguments.h"
 #include "checker/diagnose/downloads.h"
 #include "checker/diagnose/inspection.h"
 #include "checker/diagnose/taping.h"
@@ -52,7 +53,11 @@ static Stepper *choose_stepper(const RunSetup *setup, Diagnosis *diagnosis, Host
         return downloads_new(diagnosis, simulator, setup->substitutes, *seen = json_object());
     *seen = json_array();
     return setup->inspect == INSPECT_ONE_STEP || setup->inspect == INSPECT_STEPS
-               ? inspection_new(diagnosis, host, simulator, setup->inspect, setup->focus, *seen)
+               ? inspection_new(diagnosis, host, simulator, setup->inspect, setup->focus,
+                                setup->signature
+                                    ? arguments_from_input(setup->signature, setup->input, NULL)
+                                    : NULL,
+                                *seen)
                : NULL;
 }
 
