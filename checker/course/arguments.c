@@ -90,8 +90,7 @@ GPtrArray *arguments_gather(const Signature *signature, Supply *supply, void *da
     g_autoptr(GPtrArray) arguments = arrays_new();
     g_autoptr(Names) sizes = names_new();
     Gathering gathering = {supply, data, sizes, 0, 0};
-    EACH_PARAMETER(parameter, signature)
-    {
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++) {
         NamedArray array = outline(signature, parameter);
         g_ptr_array_add(arguments, array_copy(&array));
     }
@@ -176,8 +175,7 @@ GPtrArray *answer_split(const Signature *signature, GBytes *answer)
 {
     g_autoptr(GPtrArray) outputs = arrays_new();
     Cursor cursor = {answer, 0};
-    EACH_PARAMETER(parameter, signature)
-    {
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++) {
         if (!parameter->is_output)
             continue;
         NamedArray array = outline(signature, parameter);

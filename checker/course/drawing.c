@@ -115,9 +115,9 @@ GPtrArray *drawing_for_case(Reader *reader, const Signature *signature, Node *te
                        digest_add(seed, (uint64_t)round << 32)};
     const char *inputs[MAX_PARAMETERS + 1] = {0};
     unsigned count = 0;
-    EACH_PARAMETER(parameter, signature)
-    if (parameter->is_input)
-        inputs[count++] = parameter->name;
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        if (parameter->is_input)
+            inputs[count++] = parameter->name;
     reader_expect_keys(reader, request.with, inputs);
     if (!reader_is_sound(reader))
         return NULL;
@@ -137,15 +137,28 @@ Sizes sizes_of_arguments(const Signature *signature, const GPtrArray *arguments)
     return sizes;
 }
 
-// Small whole numbers, or letters, which all differ if there are few of them.
-static GBytes *draw_readable(const Parameter *parameter, const NamedArray *array, Bounds allowed,
-                             uint64_t *state, GError **error)
+static bool is_only_array(const Signature *signature, const Parameter *input)
+{
+    for (const Parameter *other = signature->parameters; other->name; other++)
+        if (other != input && other->is_input && other->rank > 0)
+            return false;
+    return true;
+}
+
+// Small whole numbers, or letters, which all differ if there are few of them. They lie far apart,
+// so that rounding hides no mistake, unless there is another array to multiply them by.
+static GBytes *draw_readable(const Signature *signature, const Parameter *parameter,
+                             const NamedArray *array, Bounds allowed, uint64_t *state,
+                             GError **error)
 {
     uint64_t count = array_length(array);
     if (parameter->is_text)
         return draw_values(array, (Bounds){'a', 'z'}, 1, PATTERN_RANDOM, state, error);
     bool is_distinct = parameter->pattern == PATTERN_DISTINCT || count <= MOST_DISTINCT;
     long double width = MAX(is_distinct ? count : 0, FEWEST_READABLE) - 1;
+    if (is_distinct && is_only_array(signature, parameter) &&
+        allowed.high - allowed.low >= MOST_DISTINCT)
+        width = MAX(width, MOST_DISTINCT - 1);
     long double low = MAX(MIN(FIRST_READABLE, floorl(allowed.high) - width), ceill(allowed.low));
     if (parameter->pattern == PATTERN_OFFSETS || low + FEWEST_READABLE - 1 > allowed.high)
         return draw_any(parameter, array, allowed, state, error);
@@ -195,7 +208,7 @@ static GBytes *supply_resized(void *data, const Parameter *parameter, const Name
         return argument_of_value(parameter,
                                  CLAMP(resizing->sizes.of[index], allowed.low, allowed.high));
     if (!resizing->original)
-        return draw_readable(parameter, array, allowed, &state, error);
+        return draw_readable(resizing->signature, parameter, array, allowed, &state, error);
     GBytes *corner = crop(parameter, resizing->original->pdata[index], array, allowed);
     return corner ? corner : draw_any(parameter, array, allowed, &state, error);
 }

@@ -92,15 +92,16 @@ char *harness_name(const char *id)
 static void write_prototype(GString *code, const Signature *signature)
 {
     bool has_half = false;
-    EACH_PARAMETER(parameter, signature)
-    has_half |= parameter->type == ELEMENT_HALF;
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        has_half |= parameter->type == ELEMENT_HALF;
     g_string_append_printf(code, "%s#include <stdint.h>\n\nvoid %s(",
                            has_half ? "#include <cuda_fp16.h>\n" : "", signature->name);
-    EACH_PARAMETER(parameter, signature)
-    if (parameter->is_passed)
-        g_string_append_printf(code, "%s%s%s %s%s", parameter > signature->parameters ? ", " : "",
-                               parameter->rank && !parameter->is_output ? "const " : "",
-                               parameter->type_name, parameter->rank ? "*" : "", parameter->name);
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        if (parameter->is_passed)
+            g_string_append_printf(
+                code, "%s%s%s %s%s", parameter > signature->parameters ? ", " : "",
+                parameter->rank && !parameter->is_output ? "const " : "", parameter->type_name,
+                parameter->rank ? "*" : "", parameter->name);
     g_string_append_c(code, ')');
 }
 
@@ -153,14 +154,13 @@ static void write_text(GString *code, const Signature *signature, const Paramete
     g_auto(GStrv) ends = g_strsplit(length->values, "..", 2);
     const char *most = g_strstrip(ends[ends[1] != NULL]);
     bool has_numbers = false;
-    EACH_PARAMETER(parameter, signature)
-    has_numbers |= parameter->rank == 0 && parameter != length;
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        has_numbers |= parameter->rank == 0 && parameter != length;
     if (has_numbers)
         g_string_append(code,
                         "    while (!harness_answer() && getchar() != '\\n' && !feof(stdin))\n"
                         "        continue;\n");
-    EACH_PARAMETER(parameter, signature)
-    {
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++) {
         g_autofree char *host = name_on_host(signature, parameter);
         if (parameter->is_text)
             g_string_append_printf(code,
@@ -238,9 +238,9 @@ static void write_steps(GString *code, const Signature *signature, Step first, S
 {
     size_t start = code->len;
     for (Step step = first; step <= last; step++)
-        EACH_PARAMETER(parameter, signature)
-    if (parameter->rank > 0)
-        write_step(code, signature, parameter, step);
+        for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+            if (parameter->rank > 0)
+                write_step(code, signature, parameter, step);
     if (code->len > start)
         g_string_append_c(code, '\n');
 }
@@ -248,10 +248,10 @@ static void write_steps(GString *code, const Signature *signature, Step first, S
 static void write_call(GString *code, const Signature *signature)
 {
     g_string_append_printf(code, "    %s(", signature->name);
-    EACH_PARAMETER(parameter, signature)
-    if (parameter->is_passed)
-        g_string_append_printf(code, "%s%s", parameter > signature->parameters ? ", " : "",
-                               parameter->name);
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        if (parameter->is_passed)
+            g_string_append_printf(code, "%s%s", parameter > signature->parameters ? ", " : "",
+                                   parameter->name);
     g_string_append(code,
                     ");\n    CHECK(cudaGetLastError());\n    CHECK(cudaDeviceSynchronize());\n\n");
 }
@@ -271,9 +271,9 @@ GBytes *harness_write(const Signature *signature, const char *build)
         signature->name, build, order);
     write_prototype(code, signature);
     g_string_append_printf(code, "; // This is yours to write.\n\n%sint main(void)\n{\n", helpers);
-    EACH_PARAMETER(parameter, signature)
-    if (parameter->rank == 0)
-        write_scalar(code, signature, parameter);
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        if (parameter->rank == 0)
+            write_scalar(code, signature, parameter);
     write_steps(code, signature, STEP_READ, STEP_READ);
     write_steps(code, signature, STEP_ALLOCATE, STEP_UPLOAD);
     write_call(code, signature);

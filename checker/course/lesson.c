@@ -198,9 +198,14 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
     return g_steal_pointer(&lesson);
 }
 
+bool lesson_is_harness(const Lesson *lesson, const char *name)
+{
+    return lesson->harness && g_strcmp0(name, lesson->provided[0]) == 0;
+}
+
 GBytes *lesson_read_provided(const Lesson *lesson, const char *name, GError **error)
 {
-    if (lesson->harness && g_str_equal(name, lesson->provided[0]))
+    if (lesson_is_harness(lesson, name))
         return g_bytes_ref(lesson->harness);
     g_autofree char *path = path_beside(lesson->exercise->exercise_path, name);
     return files_read(path, MAX_SOURCE_BYTES, error);

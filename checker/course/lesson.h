@@ -58,6 +58,7 @@ Lesson *lesson_load(const Course *course, const Exercise *exercise, LessonUse us
                     GError **error);
 void lesson_free(Lesson *lesson);
 
+bool lesson_is_harness(const Lesson *lesson, const char *name); // `name` may be NULL.
 // The text of a file that it provides, or of any other that lies beside its exercise.
 GBytes *lesson_read_provided(const Lesson *lesson, const char *name, GError **error);
 // The harness of an exercise, or NULL. This is quick if there is none.

@@ -25,9 +25,9 @@ static const ElementType element_types[] = {ELEMENT_TYPES(X) OTHER_TYPES(X)};
 
 const Parameter *signature_find(const Signature *signature, const char *name)
 {
-    EACH_PARAMETER(parameter, signature)
-    if (g_strcmp0(parameter->name, name) == 0)
-        return parameter;
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++)
+        if (g_strcmp0(parameter->name, name) == 0)
+            return parameter;
     return NULL;
 }
 
@@ -198,8 +198,8 @@ static void mark_text_length(Reader *reader, Signature *signature, const Paramet
 {
     Parameter *length = (Parameter *)signature_find(signature, text->shape[0]);
     bool is_sound = length && text->rank == 1 && g_str_equal(text->type_name, "char");
-    EACH_PARAMETER(other, signature)
-    is_sound &= other->rank ? other == text || !other->is_input : length && other <= length;
+    for (const Parameter *other = signature->parameters; other->name; other++)
+        is_sound &= other->rank ? other == text || !other->is_input : length && other <= length;
     if (is_sound)
         length->is_text_length = true;
     else
@@ -252,8 +252,7 @@ void signature_free(Signature *signature)
 {
     if (!signature)
         return;
-    EACH_PARAMETER(parameter, signature)
-    {
+    for (const Parameter *parameter = signature->parameters; parameter->name; parameter++) {
         g_free(parameter->name);
         g_free(parameter->type_name);
         g_strfreev(parameter->shape);
@@ -267,8 +266,7 @@ char *signature_describe_input(const Signature *signature)
 {
     GString *text = g_string_new(NULL);
     for (int are_arrays = 0; are_arrays <= 1; are_arrays++)
-        EACH_PARAMETER(parameter, signature)
-        {
+        for (const Parameter *parameter = signature->parameters; parameter->name; parameter++) {
             if ((parameter->rank > 0) != are_arrays || !parameter->is_input ||
                 parameter->is_text_length)
                 continue;

@@ -32,12 +32,8 @@ typedef struct Parameter {
 typedef struct Signature {
     char *name;
     unsigned count;
-    Parameter parameters[MAX_PARAMETERS];
+    Parameter parameters[MAX_PARAMETERS + 1]; // After the last comes one without a name.
 } Signature;
-
-#define EACH_PARAMETER(item, signature)                   \
-    for (const Parameter *item = (signature)->parameters; \
-         (item) < (signature)->parameters + (signature)->count; (item)++)
 
 // NULL for an absent node.
 Signature *signature_read(Reader *reader, Node *node);

@@ -5,16 +5,16 @@
 #define READABLE "shrunk to"
 #define CUT ", cut to"
 
-enum { SHORT_ROW = 6, OVERHANG = 3, MAX_LISTED_ELEMENTS = 8192, MAX_LISTED = 24 };
+enum { SHORT_ROW = 6, OVERHANG = 3, MAX_LISTED_ELEMENTS = 8192, MAX_LISTED = 20 };
 
 // The highest rank among the arrays that have it as a length.
 static unsigned find_rank(const Signature *signature, unsigned index)
 {
     unsigned rank = 0;
-    EACH_PARAMETER(array, signature)
-    if (array->rank > rank &&
-        g_strv_contains((const char *const *)array->shape, signature->parameters[index].name))
-        rank = array->rank;
+    for (const Parameter *array = signature->parameters; array->name; array++)
+        if (array->rank > rank &&
+            g_strv_contains((const char *const *)array->shape, signature->parameters[index].name))
+            rank = array->rank;
     return rank;
 }
 

@@ -21,7 +21,7 @@ static bool has_error(const Lesson *lesson, const Outcome *outcome, bool is_leak
 {
     for (unsigned i = 0; i < outcome->findings->len; i++) {
         const Finding *finding = outcome->findings->pdata[i];
-        bool is_harness = lesson->harness && g_strcmp0(finding->file, lesson->provided[0]) == 0;
+        bool is_harness = lesson_is_harness(lesson, finding->file);
         if (finding->kind == FINDING_LEAK ? is_leak && !is_harness : !is_leak && finding->is_error)
             return true;
     }

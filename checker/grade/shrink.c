@@ -177,12 +177,13 @@ static void search_sizes(Search *search, const Case *origin)
         bisect(search, i, least.of[i]);
 }
 
-// The first is tried even if it is the larger, as above.
+// As above, the least is always tried, and so is one that is hardly larger than the origin.
 static void search_recorded(Search *search, const Case *origin)
 {
     const GPtrArray *cases = search->lesson->small_cases;
     for (unsigned i = 0; i < cases->len; i++)
-        if ((i > 0 && small_count_elements(cases->pdata[i]) > small_count_elements(origin)) ||
+        if ((i > 0 &&
+             small_count_elements(cases->pdata[i]) > small_count_elements(origin) * 9 / 8) ||
             probe(search, case_copy(cases->pdata[i])))
             return;
 }

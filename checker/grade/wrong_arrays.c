@@ -17,7 +17,7 @@ bool wrong_arrays_are_unexplained(const Grading *grading)
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         bool is_gap = is_begun && finding->kind == FINDING_UNINITIALISED_VALUE &&
-                      g_strcmp0(finding->file, lesson->provided[0]) == 0;
+                      lesson_is_harness(lesson, finding->file);
         if (finding->is_error && !is_gap && finding->kind != FINDING_LEAK &&
             finding->kind != FINDING_OVER_BUDGET)
             return false;
