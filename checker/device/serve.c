@@ -202,6 +202,9 @@ static bool answer(Device *device, const Message *message, char *payload)
         queue_resume_paused(device);
     else
         return false;
+    // A host that spins may never make another call.
+    if (message->kind == MESSAGE_RESUME && device->backend->is_stopped(device))
+        return false;
     host_return(device->host, device->trace->settings.watches_host_heap);
     return true;
 }

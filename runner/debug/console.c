@@ -22,7 +22,8 @@ static bool take_interrupt(void)
 static char *read_line(GString *unread, bool is_interactive, GError **error)
 {
     const char *end = NULL;
-    for (ssize_t count = 1; !(end = memchr(unread->str, '\n', unread->len));) {
+    for (ssize_t count = 1;
+         !processes_may_go_on(NULL) || !(end = memchr(unread->str, '\n', unread->len));) {
         char buffer[4096];
         if (is_interactive && take_interrupt())
             return g_strdup("#");

@@ -139,20 +139,28 @@ bool debug_finding(Session *session, const char *rest, GError **error)
         session_say(session, ROLE_PLAIN, "%s", finding->message);
         return go_to_wrong_element(session, finding->evidence, error);
     }
-    Stop stop = moves_stop_at_finding(finding);
-    Answer answer;
-    if (!session_seek(session,
-                      (Search){.from = session->beginning, .stops = &stop, .stop_count = 1},
-                      &answer, error))
-        return false;
+    // One that shows only over a whole launch, or in another order of threads, has just its line.
+    Stop stops[] = {moves_stop_at_finding(finding),
+                    {.kind = STOP_LINE, .name = finding->file, .line = finding->line}};
+    Answer answer = {0};
+    size_t tried = 0;
+    for (; tried < G_N_ELEMENTS(stops) && answer.kind == ANSWER_NONE && finding->line; tried++)
+        if (!session_seek(
+                session,
+                (Search){.from = session->beginning, .stops = &stops[tried], .stop_count = 1},
+                &answer, error))
+            return false;
     session->chosen_lane = session->lane;
+    if (answer.kind == ANSWER_HIT && tried > 1)
+        session_say(session, ROLE_PLAIN,
+                    "%s No one step shows that, so this is the first to run its line.",
+                    finding->message);
     if (answer.hit.step)
         moves_arrive(session);
-    if (answer.kind == ANSWER_NONE) {
-        g_autofree char *line = words_line(session, finding->file, finding->line);
-        session_say(session, ROLE_PLAIN, "Finding %u%s%s, arises in no step of a kernel: %s",
-                    session->finding, finding->line ? ", at " : "", finding->line ? line : "",
-                    finding->message);
-    }
+    g_autofree char *line = words_line(session, finding->file, finding->line);
+    if (answer.kind == ANSWER_NONE)
+        session_say(session, ROLE_PLAIN, "%s That is %s%s%sin no kernel.", finding->message,
+                    finding->line ? "at " : "", finding->line ? line : "",
+                    finding->line ? ", which is " : "");
     return true;
 }

@@ -145,12 +145,17 @@ static bool is_prologue(const PtxInstruction *instruction)
                : ptx_is_any(instruction, OPCODE_mov, OPCODE_cvta, OPCODE_cvt);
 }
 
-// A function's heading has only its prologue, unless the function is all on that line.
+// A function's heading has only its prologue, unless the function is all on that line. Without
+// parameters and local memory, there is none.
 static void find_prologue(Charting *charting)
 {
     Spot *spots = charting->chart->spots;
     uint32_t count = charting->function->body->len;
-    bool has_more_lines = count > 0 && spots[count - 1].at.line > spots[0].at.line;
+    const PtxInstruction *first = count > 0 ? instruction_at(charting, 0) : NULL;
+    const PtxSymbol *fetched = first && first->count > 1 ? first->operands[1].symbol : NULL;
+    if (!fetched || (fetched->space != SPACE_PARAMETER && fetched->space != SPACE_LOCAL))
+        return;
+    bool has_more_lines = spots[count - 1].at.line > spots[0].at.line;
     for (uint32_t i = 0; i < count && spots[i].at.line == spots[0].at.line; i++) {
         bool is_body = spots[i].at.scope != spots[0].at.scope || !has_more_lines;
         if (is_body && !is_prologue(instruction_at(charting, i)))

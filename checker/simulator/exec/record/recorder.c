@@ -24,7 +24,8 @@ struct Recorder {
     GBytes *packed; // The tape of its hit.
 
     uint64_t next_turn;
-    GHashTable *outings; // By Launch.
+    uint32_t launch_count; // The simulator's, which a launch that resumes leaves as it is.
+    GHashTable *outings;   // By Launch.
     Launch *launch;
     Outing *outing;
     bool reaches_stop; // The launch has code that a stop could be in.
@@ -292,7 +293,8 @@ static bool begin_launch(void *state, Launch *launch)
     recorder->launch = launch;
     recorder->problems_seen = recorder->simulator->trace->problems.all->len;
     recorder->outing = g_hash_table_lookup(recorder->outings, launch);
-    if (!recorder->outing) {
+    if (recorder->launch_count != recorder->simulator->launch_count) {
+        recorder->launch_count = recorder->simulator->launch_count;
         const Outing *outing = recorder->outing = start_outing(recorder, launch);
         bool is_near = has_turns(search, outing->next_turn, recorder->next_turn - 1);
         bool is_past = (search->is_backwards && !is_near) ||
@@ -307,8 +309,8 @@ static bool begin_launch(void *state, Launch *launch)
             return false;
         }
     }
-    recorder->reaches_stop = could_reach_stop(recorder, launch->kernel);
-    return true;
+    recorder->reaches_stop = recorder->outing && could_reach_stop(recorder, launch->kernel);
+    return recorder->outing != NULL;
 }
 
 static void end_launch(void *state, Launch *launch, const Totals *totals G_GNUC_UNUSED)
