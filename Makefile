@@ -60,8 +60,14 @@ $(BUILD)/objects/shim/%.o: %.c Makefile | libraries
 	@echo "cc $<"
 	@$(COMPILE) -fPIC -fvisibility=hidden -ftls-model=initial-exec -c $< -o $@
 
+ifdef OTHER_SHIM
+$(BUILD)/libcufix-shim.so: $(OTHER_SHIM)
+	@mkdir -p $(@D)
+	@ln -sfr $< $@
+else
 $(BUILD)/libcufix-shim.so: $(SHIM_OBJECTS)
 	@$(CC) $(LDFLAGS) -shared -Wl,-z,now,-soname,$(@F) $^ -o $@ -ldl -pthread
+endif
 
 $(BUILD)/libcufix-hook.so: $(BUILD)/objects/shim/checker/hook/hook.o
 	@$(CC) $(LDFLAGS) -shared $^ -o $@ -ldl

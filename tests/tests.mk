@@ -1,28 +1,43 @@
-# `make test` does lint, corpus, verify, test-sanitized and check, one after another. ONLY=PATTERN picks tests by name.
+# ONLY=PATTERN picks tests by name, and EXCEPT=PATTERN leaves some out.
 
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TEST_PROGRAMS := $(BUILD)/cufix-tests $(BUILD)/cufix-corpus $(BUILD)/cufix-bench $(BUILD)/cufix-fuzz
 C_FILES = $(shell find bench checker runner tests -name '*.[ch]' -not -path 'tests/programs/*' | sort)
-SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' \
+# The shim is never sanitized, so both builds use one, and can share the programs that they compile.
+SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1' CPPFLAGS=-Werror OTHER_SHIM=$(BUILD)/libcufix-shim.so \
 	SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
+# `make test` runs these with sanitizers alone. It runs /programs in both builds, since only the plain
+# one has the simulator's SIMD loops.
+SANITIZED_SUITES := authoring|board|checks|commands|compare|grading|groups|intake|marks|packs|lessons|mutator|properties|screen|source|views|wrong-results|yaml
 
-.PHONY: test test-tools lint check test-sanitized corpus verify mutants test-gpu test-toolkits test-root bench screen fuzz
+.PHONY: test test-tools test-runs checkable sanitized lint check test-sanitized corpus verify mutants test-gpu test-toolkits test-root bench screen fuzz
+# Many tests wait, for a timeout or a terminal, and the lint takes the time that they leave.
 test: test-tools
-	@$(MAKE) all $(TEST_PROGRAMS) CPPFLAGS=-Werror
-	@$(MAKE) lint
+	@$(MAKE) all $(TEST_PROGRAMS) sanitized CPPFLAGS=-Werror
+	@cache=$$(mktemp -d); trap 'rm -rf "$$cache"' EXIT; \
+		nice -n 19 $(MAKE) lint & trap 'kill $$!' INT TERM; \
+		TEST_CACHE=$$cache XDG_CACHE_HOME=$$cache CUFIX_COMPILES_LIKE=$(abspath $(BUILD)/cufix) \
+		$(MAKE) test-runs; status=$$?; wait $$! && exit $$status
+
+test-runs:
+	@$(MAKE) test-sanitized
+	@$(MAKE) check EXCEPT='^/($(SANITIZED_SUITES))/'
 	@$(MAKE) corpus
 	@$(MAKE) verify
-	@$(MAKE) test-sanitized
-	@$(MAKE) check
 
 test-tools: setup
 	@scripts/setup tests
 
-check: all $(BUILD)/cufix-tests $(BUILD)/cufix-fuzz
-	@scripts/test $(BUILD)/cufix-tests '$(ONLY)'
+checkable: all $(BUILD)/cufix-tests $(BUILD)/cufix-fuzz
 
-test-sanitized:
-	@$(MAKE) check $(SANITIZED) CPPFLAGS=-Werror ONLY='^/(authoring|board|checks|commands|compare|grading|groups|intake|marks|packs|lessons|mutator|programs|properties|screen|source|views|yaml)/'
+check: checkable
+	@scripts/test $(BUILD)/cufix-tests '$(ONLY)' '$(EXCEPT)'
+
+sanitized: $(BUILD)/libcufix-shim.so
+	@$(MAKE) checkable $(SANITIZED)
+
+test-sanitized: sanitized
+	@scripts/test $(BUILD)/sanitized/cufix-tests '^/(programs|$(SANITIZED_SUITES))/'
 
 corpus: all $(BUILD)/cufix-corpus
 	@$(BUILD)/cufix-corpus

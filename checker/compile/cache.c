@@ -22,12 +22,22 @@ typedef struct {
     time_t used;
 } Entry;
 
-CacheKey *cache_key_new(const char *kind)
+static CacheKey *start_key(const char *kind, const char *program)
 {
     CacheKey *key = g_checksum_new(G_CHECKSUM_SHA256);
     cache_key_add(key, kind, strlen(kind));
-    cache_key_add_file(key, "/proc/self/exe");
+    cache_key_add_file(key, program ? program : "/proc/self/exe");
     return key;
+}
+
+CacheKey *cache_key_new(const char *kind)
+{
+    return start_key(kind, NULL);
+}
+
+CacheKey *cache_key_new_compiled(const char *kind)
+{
+    return start_key(kind, g_getenv("CUFIX_COMPILES_LIKE"));
 }
 
 void cache_key_add(CacheKey *key, const void *data, size_t size)

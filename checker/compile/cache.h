@@ -11,6 +11,9 @@
 // A key starts out covering cufix itself.
 typedef GChecksum CacheKey;
 CacheKey *cache_key_new(const char *kind);
+// The same for what the compilers make. Several builds of one version of cufix share that, if
+// CUFIX_COMPILES_LIKE names one of them, as it does in `make test`.
+CacheKey *cache_key_new_compiled(const char *kind);
 void cache_key_add(CacheKey *key, const void *data, size_t size);
 void cache_key_add_texts(CacheKey *key, const char *const *texts);
 // By its size and times, not its content.

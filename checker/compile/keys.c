@@ -5,7 +5,7 @@
 
 CacheKey *key_of_options(const Build *build, const char *kind)
 {
-    CacheKey *key = cache_key_new(kind);
+    CacheKey *key = cache_key_new_compiled(kind);
     g_autoptr(GStrvBuilder) builder = command_start(build);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = toolkit_environment(build->toolkit);

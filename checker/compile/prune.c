@@ -7,7 +7,11 @@ static const char implied_names[] =
     "main initializer_list type_info size_t ptrdiff_t "
     "dim3 uint3 threadIdx blockIdx blockDim gridDim warpSize cudaError_t cudaStream_t cudaKernel_t "
     "cudaLaunchKernel __cudaLaunchKernel __cudaLaunchKernel_helper __cudaGetKernel "
-    "__cudaPushCallConfiguration atexit exit malloc free memcpy memset";
+    "__cudaPushCallConfiguration atexit exit malloc free memcpy memset "
+    // For a launch by a kernel.
+    "cudaGetParameterBufferV2 cudaLaunchDeviceV2 __cudaCDP2GetParameterBufferV2 "
+    "__cudaCDP2LaunchDeviceV2 "
+    "__cudaCDP2LaunchDeviceV2_ptsz";
 
 // With --extended-lambda, cudafe++ writes the lambdas' wrappers where this struct stands.
 #define LAMBDA_MARK "__nv_lambda_preheader_injection"
