@@ -127,9 +127,10 @@ static void test_rows(void)
         "`d_flipped`  [20][11] x",
         "`d_squares`  [8][24] x",
         "`d_strided`  [4][32] x",
+        "`d_fields`  [3][12] x",
         "`d_cube`  [2][3][5] x",
-        "`d_pitched`  [3][6] x 4 bytes, pitch 512:  12 written (digit: its block)  6 missed (.)  "
-        "2 ",
+        "`d_pitched`  [3][6] x 4 bytes, pitch 512:  12 written",
+        "6 missed (.)  2 written in the padding",
         "     [1] 000000P\n     [2] ......\n",
         "`d_typed`  [3][4] x",
         "`d_fours`  16 x 4 bytes:  16 written",

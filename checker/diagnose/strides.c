@@ -127,9 +127,9 @@ Strides strides_infer(const Launch *launch, const Coverage *coverage)
         count += (found[count] = measure_axis(near, step)) > 0;
     qsort(found, count, sizeof *found, compare_distances);
     Strides strides = count > 1 ? (Strides){found[1], found[2]} : (Strides){0};
-    // A loop that strides over the grid leaves runs within a row too.
+    // Runs also lie within a row, where threads skip some fields or a loop strides over the grid.
     uint64_t runs = measure_runs(coverage, first);
-    if (runs && strides.row % runs == 0 &&
+    if (runs > (strides.row ? found[0] : 0) && strides.row % runs == 0 &&
         (!strides.row || is_argument(launch, runs) || !is_argument(launch, strides.row)))
         strides.row = runs;
     if (strides.row < 2)

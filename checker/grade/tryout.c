@@ -1,10 +1,10 @@
 // Runs an attempt on one case alone, which the learner has chosen or written. It is graded as a
 // lesson that has only that case, and checks only what the run itself shows.
+#include "checker/grade/debuggee.h"
 #include "checker/grade/grading.h"
-#include "checker/grade/shown.h"
 #include "checker/grade/why.h"
 
-typedef enum { ANSWER_KNOWN, ANSWER_NOT_AT_HAND, ANSWER_REFUSED } Answer;
+typedef enum { RIGHT_ANSWER_KNOWN, RIGHT_ANSWER_NOT_AT_HAND, RIGHT_ANSWER_REFUSED } RightAnswer;
 
 static GArray *keep_checks_of_runs(const GArray *checks)
 {
@@ -17,36 +17,38 @@ static GArray *keep_checks_of_runs(const GArray *checks)
 
 // Gives a learner's own case the solution's exit status. What goes wrong there is never told, since
 // that would quote the solution.
-static Answer ask_solution(const Lesson *lesson, Case *test)
+static RightAnswer ask_solution(const Lesson *lesson, Case *test)
 {
     if (lesson->course->edition ||
         !g_file_test(lesson->exercise->solution_path, G_FILE_TEST_EXISTS))
-        return ANSWER_NOT_AT_HAND;
+        return RIGHT_ANSWER_NOT_AT_HAND;
     g_autoptr(Machine) machine = machine_open(BACKEND_SIM, NULL);
     g_autoptr(Build) solution = NULL;
     if (!machine || !answers_start(machine, lesson, &solution, NULL) ||
         !build_finish(solution, NULL) || !solution->is_built)
-        return ANSWER_NOT_AT_HAND;
+        return RIGHT_ANSWER_NOT_AT_HAND;
     RunSetup setup = answers_setup(solution, test);
     g_autoptr(Outcome) outcome = run_one(&setup, NULL);
     if (!outcome || outcome->refusal)
-        return ANSWER_NOT_AT_HAND;
+        return RIGHT_ANSWER_NOT_AT_HAND;
     test->status = outcome->exit;
-    return score_is_lost(lesson, outcome) || outcome->signal ? ANSWER_REFUSED : ANSWER_KNOWN;
+    return score_is_lost(lesson, outcome) || outcome->signal ? RIGHT_ANSWER_REFUSED
+                                                             : RIGHT_ANSWER_KNOWN;
 }
 
-static void conclude(Report *report, const Case *test, Answer answer)
+static void conclude(Report *report, const Case *test, RightAnswer answer)
 {
     static const char *const reasons[] = {
-        [ANSWER_NOT_AT_HAND] = "There is no solution here to give the right answer.",
-        [ANSWER_REFUSED] = "It has no right answer, since the course's solution fails on it."};
+        [RIGHT_ANSWER_NOT_AT_HAND] = "There is no solution here to give the right answer.",
+        [RIGHT_ANSWER_REFUSED] =
+            "It has no right answer, since the course's solution fails on it."};
     CaseResult *result = report->cases->pdata[0];
     const char *what = test->is_own ? "your input" : "this case";
     if (!result->input)
         result->input = judge_describe_input(test);
     if (report->verdict == VERDICT_ERROR || !report->has_run)
         return;
-    if (answer != ANSWER_KNOWN)
+    if (answer != RIGHT_ANSWER_KNOWN)
         report_conclude(report, report->verdict, "%s on %s. %s",
                         report->verdict == VERDICT_PASS ? "No mistake was found"
                                                         : "The program goes wrong",
@@ -73,9 +75,9 @@ Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
     narrowed.checks = checks;
     narrowed.is_narrowed = true;
     processes_begin();
-    Answer answer = test->is_own ? ask_solution(&narrowed, test) : ANSWER_KNOWN;
+    RightAnswer answer = test->is_own ? ask_solution(&narrowed, test) : RIGHT_ANSWER_KNOWN;
     processes_end();
-    narrowed.is_unanswered = answer != ANSWER_KNOWN;
+    narrowed.is_unanswered = answer != RIGHT_ANSWER_KNOWN;
     if (narrowed.is_unanswered)
         test->expected = g_bytes_new_static("", 0);
     Report *report = grade_exercise(backend, &narrowed, name, attempt, detail);
@@ -84,32 +86,13 @@ Report *grade_tryout(Backend backend, const Lesson *lesson, const char *name,
     return report;
 }
 
-static json_t *ask_why(const Lesson *lesson, const char *name, const GPtrArray *attempt,
-                       const Case *test, const char *element, GError **error)
-{
-    g_autoptr(Machine) machine = machine_open(BACKEND_SIM, error);
-    g_autoptr(Build) build =
-        machine ? answers_new_build(machine, lesson, name, attempt, error) : NULL;
-    if (!build)
-        return NULL;
-    build->is_edited = true;
-    if (!machine_suit(machine, build, error) || !build_start(build, error) ||
-        !build_finish(build, error))
-        return NULL;
-    if (!build->is_built) {
-        fail(error, "the program does not compile, so it has no values to follow");
-        return NULL;
-    }
-    RunSetup setup = shown_setup(lesson, build, test);
-    g_autoptr(GPtrArray) shapes = case_arguments(test);
-    return why_ask(&setup, element, shapes, error);
-}
-
 json_t *grade_ask_why(const Lesson *lesson, const char *name, const GPtrArray *attempt,
                       const Case *test, const char *element, GError **error)
 {
     processes_begin();
-    json_t *why = ask_why(lesson, name, attempt, test, element, error);
+    Debuggee *run = debuggee_open_case(lesson, name, attempt, test, error);
+    json_t *why = run ? why_ask(&run->setup, element, run->arguments, error) : NULL;
+    g_clear_pointer(&run, debuggee_free);
     processes_end();
     return why;
 }

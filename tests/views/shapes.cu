@@ -25,6 +25,11 @@ __global__ void stride(float *out, int width)
         out[GLOBAL(y) * width + x] = 4;
 }
 
+__global__ void fields(float3 *out)
+{
+    out[GLOBAL(y) * 4 + GLOBAL(x)].x = out[GLOBAL(y) * 4 + GLOBAL(x)].z = 4;
+}
+
 __global__ void cube(float *out)
 {
     out[(GLOBAL(z) * 3 + GLOBAL(y)) * 5 + GLOBAL(x)] = 5;
@@ -83,7 +88,7 @@ int main()
 {
     float *d_table = make(20 * 11), *d_flipped = make(20 * 11), *d_squares = make(24 * 8);
     float *d_strided = make(32 * 4), *d_cube = make(2 * 3 * 5), *d_fours = make(16);
-    float *d_sums = make(16), *d_forgotten = make(8), *d_pitched;
+    float *d_sums = make(16), *d_forgotten = make(8), *d_fields = make(36), *d_pitched;
     float(*d_typed)[4] = (float(*)[4])make(12);
     size_t pitch;
     cudaMallocPitch(&d_pitched, &pitch, 6 * sizeof(float), 3);
@@ -91,6 +96,7 @@ int main()
     flip<<<dim3(3, 2), dim3(8, 8)>>>(d_flipped, 20, 11);
     squares<<<dim3(3, 1), dim3(4, 4)>>>(d_squares);
     stride<<<dim3(2, 1), dim3(4, 4)>>>(d_strided, 32);
+    fields<<<1, dim3(4, 3)>>>((float3 *)d_fields);
     cube<<<1, dim3(5, 3, 2)>>>(d_cube);
     pitched<<<1, 14>>>(d_pitched, pitch);
     typed<<<1, 9>>>(d_typed);
