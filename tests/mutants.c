@@ -200,7 +200,7 @@ static const char *write_lab(const char *yaml)
 
 static Result *verify_lab(const char *yaml)
 {
-    return CUFIX(write_lab(yaml), "verify", "--mutants", "--json", "--backend", "sim");
+    return CUFIX(write_lab(yaml), "verify", "--mutants", "--lines=0", "--json", "--backend", "sim");
 }
 
 static void test_weak_cases(void)
@@ -227,6 +227,7 @@ static void test_weak_cases(void)
     g_autoptr(Result) again = CUFIX(write_lab(LAB MARK), "verify", "--mutants", "--backend", "sim");
     assert_status(again, 1);
     assert_contains(again->out, "sum.solution.cu:6:20: It still passes with `rows` for `columns`");
+    assert_contains(again->out, "Lines: a wrong result names the changed line in");
 }
 
 static void test_stale_marks(void)

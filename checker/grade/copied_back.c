@@ -4,8 +4,6 @@
 #include "checker/grade/grading.h"
 #include "checker/grade/shown.h"
 
-#define REFERENCE "downloads"
-
 enum { MAX_RECORDED_BYTES = 128 << 10, MAX_ROUNDS = 3, MAX_SUSPECTS = 3 };
 
 // The solution's names are of its code, so only their digests are kept.
@@ -18,7 +16,7 @@ static char *digest_name(const char *name)
 static json_t *watch_solution(const Lesson *lesson, const Case *test, const Build *solution,
                               GError **error)
 {
-    json_t *record = reference_recall(lesson, solution, test, REFERENCE);
+    json_t *record = reference_recall(lesson, solution, test, DOWNLOADS_REFERENCE);
     if (record || !solution)
         return record ? record : json_object();
     RunSetup setup = answers_setup(solution, test);
@@ -33,7 +31,7 @@ static json_t *watch_solution(const Lesson *lesson, const Case *test, const Buil
         json_object_set_new(array, "name", json_string(digest));
         json_object_del(json_array_get(list, i), "line");
     }
-    reference_keep(solution, test, REFERENCE, outcome->inspection);
+    reference_keep(solution, test, DOWNLOADS_REFERENCE, outcome->inspection);
     return json_incref(outcome->inspection);
 }
 
@@ -47,7 +45,7 @@ bool copied_back_record(Lesson *lesson, const Build *solution, GError **error)
         if (!record)
             return false;
         if (json_dumpb(record, NULL, 0, JSON_COMPACT) <= MAX_RECORDED_BYTES)
-            reference_store(lesson, test, REFERENCE, record);
+            reference_store(lesson, test, DOWNLOADS_REFERENCE, record);
     }
     return true;
 }

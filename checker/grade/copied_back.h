@@ -9,6 +9,8 @@
 
 #include "checker/grade/wrong_result.h"
 
+#define DOWNLOADS_REFERENCE "downloads"
+
 typedef struct {
     Finding *finding;      // NULL if no buffer can be blamed.
     bool is_host_at_fault; // All that the device gave the host is as in the solution.

@@ -1,6 +1,9 @@
 #include "checker/grade/why.h"
 
+#include "checker/course/arguments.h"
+#include "checker/course/attempt.h"
 #include "checker/diagnose/why/why.h"
+#include "checker/grade/copied_back.h"
 #include "checker/grade/grading.h"
 #include "checker/monitor/timekeeper.h"
 
@@ -10,7 +13,13 @@
 
 // A first run gives up following early, since a second can follow just the blocks that matter.
 enum { FIRST_NODES = 1 << 20, LESSON_NODES = 1 << 22 };
-enum { MAX_RECORDED_ELEMENTS = 4096, MAX_RECORDED_BYTES = 64 << 10 };
+// For one case of a pack.
+enum {
+    MAX_RECORDED_INPUT = 8 << 10,
+    MAX_RECORDED_RESULTS = 3,
+    MAX_RECORDED_ELEMENTS = 2048,
+    MAX_RECORDED_BYTES = 64 << 10
+};
 
 static json_t *run_once(RunSetup setup, const WhyRequest *request, GError **error)
 {
@@ -115,11 +124,26 @@ bool why_explain(const Mismatch *mismatch, Finding *finding, GError **error)
     return true;
 }
 
-bool why_record(Lesson *lesson, const Case *test, const Build *solution, const GPtrArray *results,
-                GError **error)
+// Those that a lesson declares, or else that its solution copies back.
+static GPtrArray *list_results(const Lesson *lesson, const Case *test)
 {
+    if (lesson->signature)
+        return test->expected ? answer_split(lesson->signature, test->expected) : NULL;
+    g_autoptr(json_t) record = reference_recall(lesson, NULL, test, DOWNLOADS_REFERENCE);
+    g_autoptr(GPtrArray) downloads = downloads_from_json(json_object_get(record, "downloads"));
+    GPtrArray *results = arrays_new();
+    for (unsigned i = downloads->len; i-- > 0 && results->len < MAX_RECORDED_RESULTS;)
+        if (((const Download *)downloads->pdata[i])->is_numeric)
+            g_ptr_array_add(results, array_copy(((const Download *)downloads->pdata[i])->array));
+    return results;
+}
+
+static void record_case(Lesson *lesson, const Case *test, const Build *solution)
+{
+    bool is_small = !test->is_final && g_bytes_get_size(test->input) <= MAX_RECORDED_INPUT;
+    g_autoptr(GPtrArray) results = is_small ? list_results(lesson, test) : NULL;
     g_autoptr(json_t) all = json_object();
-    for (unsigned i = 0; i < results->len; i++) {
+    for (unsigned i = 0; results && i < results->len; i++) {
         const NamedArray *result = results->pdata[i];
         g_autofree char *name = name_result(result);
         json_t *needs = array_length(result) <= MAX_RECORDED_ELEMENTS
@@ -132,5 +156,21 @@ bool why_record(Lesson *lesson, const Case *test, const Build *solution, const G
     }
     if (json_object_size(all) > 0)
         reference_store(lesson, test, REFERENCE, all);
+}
+
+bool why_record(Machine *machine, Lesson *lesson, GError **error)
+{
+    g_autoptr(GPtrArray) files = attempt_read_solution(lesson->exercise, NULL);
+    if (!files)
+        return true;
+    g_autoptr(Build) solution =
+        answers_new_build(machine, lesson, lesson->exercise->names[0], files, error);
+    if (!solution || !machine_suit(machine, solution, error) || !build_start(solution, error) ||
+        !build_finish(solution, error))
+        return false;
+    const GPtrArray *lists[] = {lesson->small_cases, lesson->cases};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists) && solution->is_built; i++)
+        for (unsigned j = 0; j < lists[i]->len; j++)
+            record_case(lesson, lists[i]->pdata[j], solution);
     return processes_may_go_on(error);
 }

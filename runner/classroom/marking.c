@@ -1,5 +1,6 @@
 #include "runner/classroom/marking.h"
 
+#include "checker/grade/why.h"
 #include "checker/process/batch.h"
 
 enum { MAX_REPORT_BYTES = 64 << 20, KEPT_OUTPUT_BYTES = 4096 };
@@ -160,7 +161,8 @@ static bool record_answers(const Class *class, Machine *machine, const GArray *s
     g_autofree bool *is_recorded = g_new0(bool, class->lessons->len);
     for (unsigned i = 0; i < submissions->len && !machine->gpu && !class->course->edition; i++) {
         unsigned lesson = g_array_index(submissions, Submission, i).lesson;
-        if (!is_recorded[lesson] && !grade_record(machine, class->lessons->pdata[lesson], error))
+        if (!is_recorded[lesson] && (!grade_record(machine, class->lessons->pdata[lesson], error) ||
+                                     !why_record(machine, class->lessons->pdata[lesson], error)))
             return false;
         is_recorded[lesson] = true;
     }

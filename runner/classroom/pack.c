@@ -2,6 +2,7 @@
 
 #include "checker/course/edition.h"
 #include "checker/course/recording.h"
+#include "checker/grade/why.h"
 #include "checker/process/batch.h"
 
 enum { MAX_PACK_MEMBERS = 20000, MAX_PACK_BYTES = 1 << 30 };
@@ -30,7 +31,7 @@ static bool record(Lesson *lesson, Backend backend, GError **error)
     g_autoptr(Machine) simulator = machine_open(BACKEND_SIM, error);
     g_autoptr(GError) refusal = NULL;
     if (!simulator || grade_record(simulator, lesson, &refusal))
-        return simulator != NULL;
+        return simulator && why_record(simulator, lesson, error);
     g_autoptr(Machine) machine = machine_open(backend, NULL);
     return machine && machine->gpu ? grade_record(machine, lesson, error)
                                    : fail(error, "%s", refusal->message);

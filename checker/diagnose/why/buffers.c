@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_SAID_PIECES = 4, MAX_SAID_VALUES = 6 };
+enum { MAX_SAID_PIECES = 4, MAX_SAID_VALUES = 6, MAX_SEARCHES = 16 };
 
 static void find_shape(const Why *why, const CallSite *site, Buffer *buffer)
 {
@@ -23,6 +23,9 @@ static void find_shape(const Why *why, const CallSite *site, Buffer *buffer)
         buffer->columns = allocation->width / buffer->element_size;
     else if (elements.inner_rank == 1)
         buffer->columns = elements.inner_shape[0];
+    const NamedArray *own = why->request->array;
+    if (own && own->rank == 2 && g_strcmp0(own->name, buffer->name.text) == 0)
+        buffer->columns = own->shape[1];
     const GPtrArray *shapes = why->request->shapes;
     for (unsigned i = 0; shapes && buffer->name.text && i < shapes->len; i++) {
         const NamedArray *declared = shapes->pdata[i];
@@ -61,10 +64,17 @@ static Buffer *add(Why *why, const CallSite *site, Buffer buffer)
 Buffer *buffers_find(Why *why, const CallSite *site, Allocation *allocation, uint64_t offset)
 {
     Buffer *buffer = find_nearest(list_for(why, allocation), offset);
-    return buffer ? buffer
-                  : add(why, site,
-                        (Buffer){allocation,
-                                 .name = name_allocation(why->diagnosis, site, allocation)});
+    if (!buffer)
+        buffer = add(why, site, (Buffer){.allocation = allocation});
+    // The call that makes a buffer has yet to set the pointer that gives it a name and a type.
+    if (site && site->serial != buffer->sought_at && (!buffer->name.text || !buffer->is_typed) &&
+        buffer->searches++ < MAX_SEARCHES) {
+        buffer->sought_at = site->serial;
+        buffer->name =
+            buffer->name.element ? buffer->name : name_allocation(why->diagnosis, site, allocation);
+        find_shape(why, site, buffer);
+    }
+    return buffer;
 }
 
 Buffer *buffers_add_input(Why *why, const CallSite *site, Allocation *allocation, uint64_t offset)

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t columns; // Zero unless it is known to have rows.
     bool is_typed;
     ElementType type;
+    uint64_t sought_at; // The serial of the last site at which those were looked for.
+    unsigned searches;
     bool is_input;   // The host has sent it something, or shares it.
     bool is_strange; // The solution sends nothing like it.
     bool is_settled; // Its name is one that a launch knows.

@@ -4,21 +4,21 @@
 
 typedef struct {
     const Op *op;
-    const NodeId *marks[MAX_COMPUTE_SOURCES]; // NULL for a constant.
-    uint64_t values[MAX_COMPUTE_SOURCES];
+    NodeId marks[MAX_COMPUTE_SOURCES][WIDTH_64];
+    unsigned read_bytes[MAX_COMPUTE_SOURCES];
+    bool is_constant[MAX_COMPUTE_SOURCES];
+    uint64_t values[MAX_COMPUTE_SOURCES]; // Of constants, and of what chooses among bytes.
 } Operands;
 
 static NodeId mark_at(const Operands *operands, unsigned source, uint64_t byte)
 {
-    return operands->marks[source] && byte < value_marks(operands->op->sources[source])
-               ? operands->marks[source][byte]
-               : 0;
+    return byte < WIDTH_64 ? operands->marks[source][byte] : 0;
 }
 
 // Whether a source is a constant that decides a byte of an `and` by itself.
 static bool masks_out(const Operands *operands, unsigned source, unsigned byte)
 {
-    return operands->op->compute.operation == OPERATION_and && !operands->marks[source] &&
+    return operands->op->compute.operation == OPERATION_and && operands->is_constant[source] &&
            (uint8_t)(operands->values[source] >> byte * CHAR_BIT) == 0;
 }
 
@@ -28,7 +28,7 @@ static bool route_byte(const Operands *operands, unsigned byte, NodeId from[2])
     const ComputeOp *how = &operands->op->compute;
     const uint64_t *values = operands->values;
     uint64_t count = (uint32_t)values[1] / CHAR_BIT;
-    bool is_by_bytes = !operands->marks[1] && values[1] % CHAR_BIT == 0;
+    bool is_by_bytes = operands->is_constant[1] && values[1] % CHAR_BIT == 0;
     switch (how->operation) {
     case OPERATION_mov:
         from[0] = mark_at(operands, 0, byte);
@@ -103,31 +103,61 @@ static unsigned count_read_bytes(const Op *op, unsigned source)
                      : value_marks(op->sources[source]);
 }
 
-void compute_mark(Trail *trail, uint32_t lane)
+// Each half of a pair comes from the same half of each source.
+static void mix_bytes(Trail *trail, const Operands *operands, uint32_t lane, NodeId *marks)
+{
+    const Op *op = operands->op;
+    unsigned size = value_marks(op->targets[0]);
+    unsigned part = op->compute.form.type.is_packed && size == WIDTH_32 ? size / 2 : size;
+    for (unsigned first = 0; first < size; first += part) {
+        Node draft = nodes_draft(trail, NODE_COMPUTE, lane);
+        for (unsigned i = 0; i < op->source_count; i++)
+            for (unsigned byte = first;
+                 byte < (part < size ? first + part : operands->read_bytes[i]); byte++)
+                if (byte == first || operands->marks[i][byte] != operands->marks[i][byte - 1])
+                    nodes_feed(trail, &draft, operands->marks[i][byte]);
+        NodeId result = nodes_finish(trail, draft);
+        for (unsigned byte = first; byte < first + part; byte++)
+            marks[byte] = result;
+    }
+}
+
+// Says whether they are as they were for the lane before.
+static bool read_operands(const Trail *trail, uint32_t lane, Operands *operands)
+{
+    const Op *op = operands->op;
+    Operation operation = op->compute.operation;
+    bool is_routed_by_values = operation == OPERATION_selp || operation == OPERATION_prmt ||
+                               operation == OPERATION_bfi || operation == OPERATION_bfe;
+    NodeId differences = is_routed_by_values;
+    for (unsigned i = 0; i < op->source_count; i++) {
+        const NodeId *marks = registers_marks(trail, op->sources[i], lane);
+        for (unsigned byte = 0; marks && byte < value_marks(op->sources[i]); byte++) {
+            differences |= operands->marks[i][byte] ^ marks[byte];
+            operands->marks[i][byte] = marks[byte];
+        }
+        operands->is_constant[i] = !marks;
+        if (!marks || is_routed_by_values)
+            operands->values[i] = warp_get(trail->warp, op->sources[i], lane);
+    }
+    return !differences;
+}
+
+void compute_mark(Trail *trail)
 {
     const Op *op = trail->op;
     Operands operands = {.op = op};
-    unsigned count = MIN(op->source_count, MAX_COMPUTE_SOURCES);
-    for (unsigned i = 0; i < count; i++) {
-        operands.marks[i] = registers_marks(trail, op->sources[i], lane);
-        operands.values[i] = warp_get(trail->warp, op->sources[i], lane);
+    for (unsigned i = 0; i < op->source_count; i++)
+        operands.read_bytes[i] = count_read_bytes(op, i);
+    NodeId marks[WIDTH_64] = {0}, control = UINT32_MAX;
+    EACH_LANE (lane, trail->lanes) {
+        bool is_as_before =
+            read_operands(trail, lane, &operands) && control == trail->marks->control[lane];
+        control = trail->marks->control[lane];
+        if (!is_as_before && !route_bytes(trail, &operands, lane, marks))
+            mix_bytes(trail, &operands, lane, marks);
+        NodeId *target = registers_marks(trail, op->targets[0], lane);
+        for (unsigned byte = 0; target && byte < value_marks(op->targets[0]); byte++)
+            target[byte] = marks[byte];
     }
-    NodeId marks[WIDTH_64];
-    unsigned size = value_marks(op->targets[0]);
-    if (!route_bytes(trail, &operands, lane, marks)) {
-        unsigned part = op->compute.form.type.is_packed && size == WIDTH_32 ? size / 2 : size;
-        for (unsigned first = 0; first < size; first += part) {
-            Node draft = nodes_draft(trail, NODE_COMPUTE, lane);
-            for (unsigned i = 0; i < count; i++)
-                for (unsigned byte = 0; byte < (part < size ? part : count_read_bytes(op, i));
-                     byte++)
-                    nodes_feed(trail, &draft, mark_at(&operands, i, first + byte));
-            NodeId result = nodes_finish(trail, draft);
-            for (unsigned byte = first; byte < first + part; byte++)
-                marks[byte] = result;
-        }
-    }
-    NodeId *target = registers_marks(trail, op->targets[0], lane);
-    if (target)
-        memcpy(target, marks, size * sizeof *marks);
 }

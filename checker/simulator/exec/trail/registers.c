@@ -13,18 +13,6 @@ FrameMarks *registers_of_frame(Trail *trail, const Frame *frame)
     return marks;
 }
 
-static NodeId *marks_in(FrameMarks *frame, Value value, uint32_t lane)
-{
-    return value.bank == BANK_FRAME && !is_homeless(value)
-               ? frame->marks + value.offset + (size_t)lane * value_marks(value)
-               : NULL;
-}
-
-NodeId *registers_marks(const Trail *trail, Value value, uint32_t lane)
-{
-    return marks_in(trail->marks, value, lane);
-}
-
 void registers_feed(Trail *trail, Node *draft, Value value, uint32_t lane)
 {
     const NodeId *marks = registers_marks(trail, value, lane);
@@ -199,9 +187,6 @@ static void mark_lane_before(Trail *trail, uint32_t lane)
 {
     const Op *op = trail->op;
     switch (op->kind) {
-    case OP_COMPUTE:
-        compute_mark(trail, lane);
-        break;
     case OP_ARGUMENT:
     case OP_SPECIAL:
         mark_targets(
@@ -234,6 +219,8 @@ void registers_before_op(Trail *trail)
 {
     if (trail->op->kind == OP_RETURN)
         pass_results(trail);
+    else if (trail->op->kind == OP_COMPUTE)
+        compute_mark(trail);
     else if (follows_itself(trail))
         mark_collective(trail);
     else

@@ -104,8 +104,6 @@ void marks_begin_launch(Trail *trail);
 // registers.c
 
 FrameMarks *registers_of_frame(Trail *trail, const Frame *frame);
-// A lane's marks in the running call. NULL for a constant.
-NodeId *registers_marks(const Trail *trail, Value value, uint32_t lane);
 void registers_feed(Trail *trail, Node *draft, Value value, uint32_t lane);
 NodeId registers_join(Trail *trail, Value value, uint32_t lane);
 void registers_mark(const Trail *trail, Value target, uint32_t lane, NodeId mark);
@@ -119,8 +117,21 @@ static inline unsigned value_marks(Value value)
     return MAX(value.width, 1);
 }
 
+// One lane's marks. NULL for a constant.
+static inline NodeId *marks_in(FrameMarks *frame, Value value, uint32_t lane)
+{
+    return value.bank == BANK_FRAME && !is_homeless(value)
+               ? frame->marks + value.offset + (size_t)lane * value_marks(value)
+               : NULL;
+}
+
+static inline NodeId *registers_marks(const Trail *trail, Value value, uint32_t lane)
+{
+    return marks_in(trail->marks, value, lane);
+}
+
 // compute.c
-void compute_mark(Trail *trail, uint32_t lane);
+void compute_mark(Trail *trail);
 
 // accesses.c
 void accesses_before(Trail *trail, const Access *access);
