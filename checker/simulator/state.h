@@ -74,6 +74,7 @@ struct Simulator {
     GPtrArray *functions; // Every function whose address can be taken.
     GString *output;      // From printf, until the host collects it.
     GString *errors;      // From assert.
+    bool is_printing;     // What printf reads for itself is not counted as the kernel's cost.
     Actor printer;        // The first kernel line that added to `output`.
 };
 

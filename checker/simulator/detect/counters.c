@@ -103,6 +103,8 @@ static bool attach(void *state G_GNUC_UNUSED, const Target *target)
 static void observe_access(void *state, const Access *access)
 {
     Counting *counting = state;
+    if (counting->simulator->is_printing)
+        return;
     Trace *trace = counting->simulator->trace;
     MemoryKind kind = access->allocation->kind;
     Counts *counts = counts_of(counting, access->actor);

@@ -44,9 +44,12 @@ void builtin_give(const Warp *warp, const Op *op, uint32_t lane, uint64_t value)
 
 static Flow run_printf(Warp *warp, const Op *op, uint32_t lanes)
 {
-    EACH_LANE (lane, warp_simulator(warp)->output->len < MAX_BUFFERED_OUTPUT ? lanes : 0) {
+    Simulator *simulator = warp_simulator(warp);
+    EACH_LANE (lane, simulator->output->len < MAX_BUFFERED_OUTPUT ? lanes : 0) {
+        simulator->is_printing = true;
         int count = printf_run(warp, op, lane, builtin_argument(warp, op, 0, lane),
                                builtin_argument(warp, op, 1, lane));
+        simulator->is_printing = false;
         if (count < 0)
             return FLOW_STOP;
         builtin_give(warp, op, lane, (uint64_t)count);
