@@ -15,6 +15,7 @@ enum {
 
 #define CODE ".*\\n.*"
 #define NAME "(?<name>[A-Za-z_]\\w*)"
+#define SCOPES "(?!std::)(?:\\w+(?:<[^`]*?>)? ?::)*"
 #define VARIABLE "(?<variable>[A-Za-z_]\\w*)"
 #define UNDEFINED(names) "identifier `(?<name>" names ")` is undefined\\n"
 #define MISMATCH "(?:no instance of overloaded|argument of type|no suitable conversion)"
@@ -55,7 +56,7 @@ static const struct {
     {HOST_CALL "std::basic_ostream", ENDS_LINE, "Device code prints with `printf`."},
     {HOST_CALL "std::(?:__cxx11::)?(?:vector|basic_string)<", ENDS_LINE,
      "The standard containers are only for the host, so give a kernel a pointer and a length."},
-    {HOST_CALL NAME "[(<`].* from a __(?:global|device)__", IF_DECLARED,
+    {HOST_CALL SCOPES NAME "[(<`].* from a __(?:global|device)__", IF_DECLARED,
      "Put `__device__` before `\\g<name>`, or `__host__ __device__` if the host calls it too."},
     {HOST_CALL NAME "`\\) from a __(?:global|device)__", 0,
      "`\\g<name>` exists only on the host, so call it before or after the launch."},
@@ -63,7 +64,7 @@ static const struct {
      "`\\g<name>` is the host's, so pass it to the kernel, or declare it `__constant__` or "
      "`__device__`."},
     // nvcc sometimes leaves the name half mangled, as in `_Z5twice1?`.
-    {"calling a __device__ function\\(`(?:_Z\\d+)?" NAME
+    {"calling a __device__ function\\(`(?:_Z\\d+)?" SCOPES NAME
      "(?:[(<`]|1\\?).* from a __host__ function",
      IF_DECLARED, "Mark `\\g<name>` as `__host__ __device__` if both sides are to call it."},
     {"calling a __device__ function.* from a __host__ function\\(`main`", 0,
@@ -184,9 +185,21 @@ static const Lexeme *find_token_before(const Build *build, const Finding *findin
     return NULL;
 }
 
+// A method, or a function in a namespace, is not in scope by its bare name.
+static const Lexeme *find_declaration(Sources *sources, LexemeSpan code, const char *name)
+{
+    const GPtrArray *statements = sources_file(sources, code.first->file)->statements;
+    for (unsigned i = 0; i < statements->len; i++) {
+        const Statement *statement = statements->pdata[i];
+        if (statement->kind == STATEMENT_FUNCTION && lexeme_is(statement->name, name))
+            return statement->name;
+    }
+    return syntax_find_declarator(code.first, name);
+}
+
 // NULL unless the row's conditions hold.
-static char *prescribe(const Build *build, Finding *finding, LexemeSpan code, size_t row,
-                       const GMatchInfo *info)
+static char *prescribe(const Build *build, Sources *sources, Finding *finding, LexemeSpan code,
+                       size_t row, const GMatchInfo *info)
 {
     unsigned flags = rows[row].flags;
     g_autofree char *name = g_match_info_fetch_named(info, "name");
@@ -194,7 +207,7 @@ static char *prescribe(const Build *build, Finding *finding, LexemeSpan code, si
         return spelling_suggest(name, cuda_names);
     const Lexeme *related = flags & IF_AT_START ? find_token_before(build, finding, code)
                             : flags & IF_DECLARED && code.first
-                                ? syntax_find_declarator(code.first, name)
+                                ? find_declaration(sources, code, name)
                                 : NULL;
     if (!related)
         return flags & (IF_AT_START | IF_DECLARED)
@@ -218,7 +231,7 @@ static unsigned amend(const Build *build, Sources *sources, Finding *finding)
             regexes[row] = g_regex_new(rows[row].pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
         g_autoptr(GMatchInfo) info = NULL;
         g_autofree char *remedy = g_regex_match(regexes[row], subject, 0, &info)
-                                      ? prescribe(build, finding, code, row, info)
+                                      ? prescribe(build, sources, finding, code, row, info)
                                       : NULL;
         if (!remedy)
             continue;
