@@ -164,7 +164,7 @@ static void test_rerun(void)
     PRESS("Enter", "BSpace", "4", "Right", "Down");
     tmux_await("Why d_out[4][5]?");
     PRESS("Enter");
-    tmux_await("made from   d_in[5] (15)");
+    assert_contains(tmux_await("made from   d_in[5] (15)"), " is 30.");
     PRESS("q", "Left", "w", "Tab", "Enter"); // Before the launch.
     tmux_await("written by no thread");
     PRESS("q", "3");

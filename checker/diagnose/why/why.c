@@ -73,6 +73,9 @@ static bool seek_place(Why *why, const CallSite *site, Subject *subject)
     region->size = *end == ':' ? g_ascii_strtoull(end + 1, &end, 10) : 1;
     if (!region->allocation || region->size == 0)
         return false;
+    // A buffer keeps the type that it is first found with, and no pointer leads to a new one yet.
+    if (why->moment ? site->serial < why->moment : site == region->allocation->allocated)
+        return false;
     Buffer *buffer = buffers_find(why, site, region->allocation, region->offset);
     g_autoptr(GArray) one = items_new();
     g_array_append_vals(one, &(Item){buffer, buffer_index(buffer, region->offset), 0}, 1);
