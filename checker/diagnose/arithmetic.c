@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_QUOTED = 48, LEAST_HASH_FACTOR = 1 << 13 };
+enum { MAX_QUOTED = 48, LEAST_HASH_FACTOR = 1 << 13, FULL_COUNT = 1 << 24 };
 
 static LexemeSpan code_of(Diagnosis *diagnosis, const OddNumber *number)
 {
@@ -164,21 +164,52 @@ static void relate_accumulator(Finding *finding, LexemeSpan sum)
            say("`%s` is declared here", name->text));
 }
 
+static Finding *make_stall(SourceLine at, LexemeSpan sum, const OddNumber *number)
+{
+    sum.first += lexeme_is(sum.first, "&");
+    Finding *finding = finding_new(
+        FINDING_STALLED_SUM, at.file, at.line,
+        "The sum in %s has stopped at %.10Lg: %s that large is too coarse "
+        "for %Lg to change it. %s",
+        say_code(sum, "this line"), number->operands[0], say_real_type(number->bits),
+        number->operands[1],
+        number->bits == 64 ? "Add up parts first." : "Use a wider type, or add up parts first.");
+    relate_accumulator(finding, sum);
+    return finding;
+}
+
 static Finding *describe_stall(Diagnosis *diagnosis, const OddNumber *number)
 {
     LexemeSpan sum = find_accumulator(code_of(diagnosis, number));
-    if (!sum.first)
-        return NULL;
-    sum.first += lexeme_is(sum.first, "&");
-    Finding *finding = blame(diagnosis, FINDING_STALLED_SUM, &number->actor,
-                             say("the sum in %s has stopped at %.10Lg: %s that large is too coarse "
-                                 "for %Lg to change it. %s",
-                                 say_code(sum, "this line"), number->operands[0],
-                                 say_real_type(number->bits), number->operands[1],
-                                 number->bits == 64 ? "Add up parts first."
-                                                    : "Use a wider type, or add up parts first."));
-    relate_accumulator(finding, sum);
-    return finding;
+    return sum.first ? make_stall(actor_line(diagnosis, &number->actor), sum, number) : NULL;
+}
+
+static bool is_increased(LexemeSpan use)
+{
+    const Statement *guard = statement_guard(use.first->statement);
+    return guard && use.first->statement->kind == STATEMENT_SIMPLE && lexeme_is(use.after, "+= ++");
+}
+
+// So long a loop cannot be stepped through. But a kernel that is told of more than 2^24 things, and
+// stores just that number from a float that it adds to, has stalled.
+static Finding *check_full_count(Diagnosis *diagnosis, const BufferUse *use)
+{
+    const Actor *store = &use->stores.actor;
+    bool is_told_more = false;
+    for (uint32_t i = 0; i < store->launch->kernel->parameter_count; i++) {
+        uint64_t count = audit_read_argument(store->launch, i);
+        is_told_more |= count > FULL_COUNT && count < FULL_COUNT * (uint64_t)32;
+    }
+    LexemeSpan code = sources_code(diagnosis->sources, actor_line(diagnosis, store));
+    const Statement *function =
+        is_told_more && code.first != code.after ? statement_function(code.first) : NULL;
+    const Lexeme *sum = function ? uses_find_last((LexemeSpan){function->span.first, code.first},
+                                                  code.after[-2].text, is_increased)
+                                 : NULL;
+    return sum && expression_type((LexemeSpan){sum, sum + 1}).kind == ARITHMETIC_REAL
+               ? make_stall(lexeme_line(sum), (LexemeSpan){sum, sum + 1},
+                            &(OddNumber){.bits = 32, .operands = {FULL_COUNT, 1}})
+               : NULL;
 }
 
 static bool has_cast(LexemeSpan code)
@@ -272,5 +303,11 @@ void audit_numbers(Diagnosis *diagnosis, GPtrArray *warnings)
             relate_callers(diagnosis, finding, &number->actor);
         told |= (unsigned)(finding != NULL) << number->kind;
         audit_add(warnings, finding, number->actor.site);
+    }
+    const GArray *buffers = diagnosis->trace->audit->buffers;
+    for (unsigned i = 0; i < buffers->len; i++) {
+        const BufferUse *use = &g_array_index(buffers, BufferUse, i);
+        if (use->has_full_count)
+            audit_add(warnings, check_full_count(diagnosis, use), use->stores.actor.site);
     }
 }

@@ -16,6 +16,8 @@ void audit_numbers(Diagnosis *diagnosis, GPtrArray *warnings); // arithmetic.c
 void audit_timers(Diagnosis *diagnosis, GPtrArray *warnings);  // timers.c
 void audit_calls(Diagnosis *diagnosis, GPtrArray *warnings);   // library_habits.c
 
+// gaps.c. A launch's argument as an integer, or zero if it is too large for one.
+uint64_t audit_read_argument(const Launch *launch, uint32_t index);
 // arithmetic.c. Whether a line's file spells infinity, and so expects to meet it.
 bool audit_expects_infinity(Diagnosis *diagnosis, DeviceLine line);
 

@@ -39,7 +39,7 @@ static uint64_t find_extent(const Launch *launch, unsigned axis)
                        : (uint64_t)launch->grid.z * launch->block.z;
 }
 
-static uint64_t read_argument(const Launch *launch, uint32_t index)
+uint64_t audit_read_argument(const Launch *launch, uint32_t index)
 {
     const KernelParameter *parameter = &launch->kernel->parameters[index];
     uint64_t value = 0;
@@ -53,8 +53,8 @@ static bool is_given(const Launch *launch, uint64_t count, bool may_be_product)
 {
     for (uint32_t i = 0; i < launch->kernel->parameter_count; i++)
         for (uint32_t j = 0; j <= i; j++)
-            if (read_argument(launch, i) *
-                    (j < i && may_be_product ? read_argument(launch, j) : 1) ==
+            if (audit_read_argument(launch, i) *
+                    (j < i && may_be_product ? audit_read_argument(launch, j) : 1) ==
                 count)
                 return true;
     return false;

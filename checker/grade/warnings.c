@@ -48,9 +48,7 @@ bool warnings_add(const RunSetup *setup, const Outcome *first, GPtrArray *findin
         (!lead && first->busy_seconds > CHEAP_SECONDS))
         return true;
     RunSetup careful = *setup;
-    careful.audit =
-        (AuditSettings){lead && first->busy_seconds > CHEAP_SECONDS ? AUDIT_LEAD : AUDIT_NUMBERS,
-                        json_number_value(lead)};
+    careful.audit = (AuditSettings){lead ? AUDIT_LEAD : AUDIT_NUMBERS, json_number_value(lead)};
     careful.cautions = first->cautions;
     careful.limits.seconds =
         MIN(careful.limits.seconds,

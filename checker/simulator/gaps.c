@@ -165,7 +165,6 @@ VECTORISED static uint64_t find_word(const uint8_t *bytes, uint64_t size, uint32
     return size;
 }
 
-// One thread's sum of ones stalls at 2^24, and a sum by atomics once they change nothing.
 static void find_strange_values(Usage *usage)
 {
     enum { FLOAT_EXPONENT = 0x7f800000, DOUBLE_EXPONENT = 0x7ff00000, TWO_TO_24 = 0x4b800000 };
@@ -183,7 +182,8 @@ static void find_strange_values(Usage *usage)
         facts->stalled = usage->idle_offset;
     else if (launch &&
              dim3_volume(launch->grid) * dim3_volume(launch->block) <= MOST_SERIAL_THREADS)
-        facts->stalled = find_word(bytes, allocation->size, INT32_MAX, TWO_TO_24, 1);
+        facts->has_full_count =
+            find_word(bytes, allocation->size, INT32_MAX, TWO_TO_24, 1) < allocation->size;
 }
 
 void usage_close(Trace *trace, Allocation *allocation)

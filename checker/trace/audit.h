@@ -45,10 +45,11 @@ typedef struct {
     Gaps unwritten;     // What a kernel read, and only a fill had written.
     Gaps unread;        // What was uploaded or computed, and never used.
     bool is_uploaded;
-    // The offsets of a value that, if it is a real number, is not finite, or looks like a sum that
-    // has stalled. Each is the allocation's size if there is none.
+    // The offsets of a value that, if it is a real number, is not finite; and of one that atomics
+    // have stopped changing. Each is the allocation's size if there is none.
     uint64_t not_finite;
     uint64_t stalled;
+    bool has_full_count; // A few threads have left 2^24 there, at which a float stops counting.
 } BufferUse;
 
 typedef enum {

@@ -64,6 +64,15 @@ __global__ void count_on(float *y)
     *y = sum;
 }
 
+// part: long
+__global__ void count_up(float *y, int n)
+{
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += 1; // finds: stalled-sum
+    *y = sum;
+}
+
 // part: whole
 __global__ void gather(float *y, float step)
 {
@@ -124,6 +133,7 @@ int main(int, char **words)
     PART(product) area<<<1, 1>>>(wholes, 70000);
     PART(counter) tally<<<2, 32>>>((int *)wholes);
     PART(stall) count_on<<<1, 1>>>(reals);
+    PART(long) count_up<<<1, 1>>>(reals, 17000000);
     PART(whole) gather<<<1, 1>>>(reals, 0.25f);
     PART(tile) pair<<<1, 1>>>(reals);
     PART(lane) warp_sum<<<1, 32>>>(reals);

@@ -8,6 +8,7 @@ enum {
     MAX_TALLIES = 64,
     // A core gives up on a buffer that it has gone over this often in one launch.
     MAX_PASSES = 4,
+    MAX_LIFE_PASSES = 16, // The same for all launches together.
     LEAST_WATCHED_BYTES = 1 << 24,
 };
 
@@ -150,7 +151,16 @@ static void begin_block(void *data, uint64_t index)
     state->last_axes = find_last_axes(state->launch->grid, index);
 }
 
+static bool is_same_launch(const Launch *launch, const Launch *other)
+{
+    return other && launch->kernel == other->kernel &&
+           memcmp(&launch->grid, &other->grid, sizeof launch->grid) == 0 &&
+           memcmp(&launch->block, &other->block, sizeof launch->block) == 0 &&
+           memcmp(launch->arguments, other->arguments, launch->kernel->argument_size) == 0;
+}
+
 // A second launch's stores are watched even in a covered buffer, since they may lose the first's.
+// The very same launch again shows nothing new.
 static bool attach(void *data, const Target *target)
 {
     Usage *usage = usage_obtain(((State *)data)->simulator->trace, target->allocation);
@@ -165,8 +175,11 @@ static bool attach(void *data, const Target *target)
         accesses->is_irregular = true;
     if (target->kind == ACCESS_RMW)
         return target->flags & ACCESS_COUNTS;
-    return !accesses->is_irregular && (accesses->covered < target->allocation->size ||
-                                       (map == MAP_WRITTEN && accesses->launches < 2));
+    return !accesses->is_irregular &&
+           (!is_same_launch(target->launch, accesses->actor.launch) ||
+            usage->sides[map].latest_launch == ((State *)data)->simulator->launch_count) &&
+           (accesses->covered < target->allocation->size ||
+            (map == MAP_WRITTEN && accesses->launches < 2));
 }
 
 // NULL once a buffer is not worth following.
@@ -301,6 +314,9 @@ static void add_tally(const Tally *tally, uint32_t launch_number)
     accesses->bytes += seen->bytes;
     accesses->exhausted_axes |= seen->exhausted_axes;
     accesses->has_first_thread |= seen->has_first_thread;
+    accesses->is_irregular |=
+        accesses->bytes >
+        MAX_LIFE_PASSES * MAX(usage->facts.allocation->size, LEAST_WATCHED_BYTES / MAX_PASSES);
     add_line(side, accesses, &seen->actor);
     if (is_covered(usage, tally->map))
         accesses->covered = usage->facts.allocation->size;

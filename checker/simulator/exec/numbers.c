@@ -2,9 +2,9 @@
 
 // These count the operations of warps.
 enum {
-    RUN_OPERATIONS = 1 << 19,
+    RUN_OPERATIONS = 1 << 18,
     LAUNCH_OPERATIONS = 1 << 17, // After these, a launch has only its last blocks stepped.
-    MOST_OPERATIONS = 1 << 21,   // Even a block that has begun is followed no further.
+    MOST_OPERATIONS = 1 << 20,   // The run ends here, unless it has a lead.
 };
 enum { LAST_BLOCKS = 2, BLOCKS_NEAR_LEAD = 2 };
 
@@ -36,10 +36,7 @@ static bool begin_launch(void *data, Launch *launch)
     numbers->launch = launch;
     numbers->heard_before_launch = numbers->heard;
     g_hash_table_remove_all(numbers->stalls);
-    if (is_within(numbers, MOST_OPERATIONS / 2))
-        return true;
-    simulator_halt(numbers->simulator);
-    return false;
+    return true;
 }
 
 // Most kernels give each block the part of a result that lies as far through as it does.
@@ -57,9 +54,8 @@ static bool steps_block(void *data, uint64_t index)
     Numbers *numbers = data;
     return (numbers->heard < RUN_OPERATIONS &&
             numbers->heard - numbers->heard_before_launch < LAUNCH_OPERATIONS) ||
-           is_near_lead(numbers, index) ||
-           (is_within(numbers, MOST_OPERATIONS) &&
-            (index == 0 || index + LAST_BLOCKS >= dim3_volume(numbers->launch->grid)));
+           is_near_lead(numbers, index) || index == 0 ||
+           index + LAST_BLOCKS >= dim3_volume(numbers->launch->grid);
 }
 
 static void begin_block(void *data, uint64_t index G_GNUC_UNUSED)
@@ -91,12 +87,19 @@ OddNumber numbers_describe(const Numbers *numbers, NumberKind kind, uint32_t lan
     return number;
 }
 
+// Nothing but the audit is wanted of this run.
+static void end_run(const Numbers *numbers)
+{
+    numbers->warp->block->grid->status = STATUS_LAUNCH_FAILURE;
+    simulator_halt(numbers->simulator);
+}
+
 void numbers_report(Numbers *numbers, const OddNumber *number)
 {
     audit_note_number(numbers->simulator->trace->audit, number);
     if (settings_of(numbers)->level == AUDIT_LEAD &&
         (number->kind == NUMBER_NOT_FINITE || number->kind == NUMBER_STALLED))
-        simulator_halt(numbers->simulator);
+        end_run(numbers);
 }
 
 static void keep_operands(Numbers *numbers, unsigned first, uint32_t lanes)
@@ -118,7 +121,7 @@ static void before_op(void *data, const Warp *warp, const Op *op, uint32_t lanes
     numbers->op = lanes && is_within(numbers, MOST_OPERATIONS) ? op : NULL;
     numbers->lanes = lanes;
     if (!is_within(numbers, MOST_OPERATIONS))
-        simulator_halt(numbers->simulator);
+        end_run(numbers);
     if (!numbers->op)
         return;
     if (op->kind == OP_COMPUTE && op->compute.operation != OPERATION_mov)
