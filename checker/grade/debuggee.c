@@ -102,7 +102,9 @@ Tape *debuggee_search(Debuggee *debuggee, Search search, Answer *answer, GError 
         Search narrow = search;
         narrow.launch = answer->launch;
         narrow.block = answer->block;
-        narrow.meets_copies = false;
+        narrow.finds_writer = false;
+        narrow.write_count = answer->write_count;
+        narrow.from = search.finds_writer ? (Position){turn, UINT64_MAX} : search.from;
         tape = run_search(debuggee, &narrow, answer, error);
         if (!tape || answer->kind == ANSWER_HIT || answer->kind == ANSWER_LATE)
             return tape;

@@ -52,10 +52,13 @@ typedef struct Search {
     unsigned stop_count;
 
     // For the recorder.
-    bool meets_copies; // Its one stop, a STOP_WRITE that it seeks backwards, is met by copies too.
-    uint64_t moment;   // If not zero, only by those of earlier calls.
-    uint64_t wanted;   // An address whose surroundings the tape is to have, or zero.
-    unsigned seconds;  // After which it gives up.
+    // Its one stop is a STOP_WRITE of global memory, and it wants the last to happen before `from`,
+    // by any block or by the host.
+    bool finds_writer;
+    uint64_t moment;      // If not zero, only the copies of earlier calls count.
+    uint64_t write_count; // If not zero, it starts just after that many writes by its block.
+    uint64_t wanted;      // An address whose surroundings the tape is to have, or zero.
+    unsigned seconds;     // After which it gives up.
 } Search;
 
 typedef struct {
@@ -85,9 +88,10 @@ typedef struct {
     Hit hit;
     uint32_t launch;
     uint64_t block;
-    uint64_t turn;   // Of that block; or of the first that comes after the copy.
-    uint64_t moment; // The copy's, as are the rest.
-    char call[64];   // It is empty if the host's own code wrote.
+    uint64_t turn;        // Of that block; or of the first that comes after the copy.
+    uint64_t write_count; // How many the block had made, if it is a writer that had not ended.
+    uint64_t moment;      // The copy's, as are the rest.
+    char call[64];        // It is empty if the host's own code wrote.
     char file[256];
     int line;
     Place source; // Its size is zero unless the bytes came from other memory of the device's.

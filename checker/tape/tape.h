@@ -206,6 +206,7 @@ typedef struct {
     uint32_t arguments;          // Their buffer.
     uint32_t ended_warps;        // By the end of the tape.
     bool is_last;                // The block has no later steps.
+    bool has_company;            // Other blocks, or the host, have run since it began.
     TapeStep before[TAPE_WARPS]; // Each warp's last one before the tape. Its `call` is void.
 } TapeHead;
 

@@ -1,7 +1,10 @@
 // What a warp does in one visit to a line. A call or a wait cuts that into several steps.
 #include "runner/debug/panes.h"
 
-enum { MAX_EFFECTS = 12 };
+static unsigned count_shown(const Session *session)
+{
+    return session->has_screen ? 4 : 12;
+}
 
 static bool is_same_line(const TapeStep *one, const TapeStep *other)
 {
@@ -57,7 +60,8 @@ static void add_effect(GArray *effects, Named named, uint32_t access)
         g_array_append_vals(effects, &(Effect){named, access, access}, 1);
 }
 
-// Reads of the thread's own plain variables are left to the table.
+// Reads of the thread's own plain variables are left to the table, and a library's private members
+// are left out.
 static GArray *gather(Session *session, bool is_write)
 {
     Tape *tape = session->tape;
@@ -65,14 +69,15 @@ static GArray *gather(Session *session, bool is_write)
     GArray *effects = g_array_new(FALSE, FALSE, sizeof(Effect));
     g_array_set_clear_func(effects, effect_clear);
     Viewpoint view = viewpoint_at(tape, session->step, session->lane);
-    for (unsigned i = 0; i < accesses->len && effects->len <= MAX_EFFECTS; i++) {
+    for (unsigned i = 0; i < accesses->len && effects->len <= count_shown(session); i++) {
         uint32_t index = g_array_index(accesses, uint32_t, i);
         const TapeAccess *access = tape_accesses(tape, index);
         if (!(access->lanes >> session->lane & 1) || access->is_write != is_write)
             continue;
         Named named = naming_part(&view, access_span(tape, access, session->lane));
-        if (!is_write && tape_buffers(tape, access->buffer)->kind == BUFFER_LANES && named.name &&
-            !strchr(named.name, '['))
+        bool is_plain = tape_buffers(tape, access->buffer)->kind == BUFFER_LANES && named.name &&
+                        !strchr(named.name, '[');
+        if (named.name && ((is_plain && !is_write) || strstr(named.name, "._")))
             named_clear(&named);
         add_effect(effects, named, index);
     }
@@ -91,7 +96,7 @@ static void put_value(const Session *session, Page *page, TapeValue value, uint3
 
 static void write_list(Session *session, Page *page, const GArray *effects, bool is_write)
 {
-    for (unsigned i = 0; i < MIN(effects->len, MAX_EFFECTS); i++) {
+    for (unsigned i = 0; i < MIN(effects->len, count_shown(session)); i++) {
         const Effect *effect = &g_array_index(effects, Effect, i);
         page_words(page, ROLE_FAINT, i > 0 ? ", " : is_write ? " writes " : " reads ");
         page_words(page, is_write ? ROLE_WARNING : ROLE_CODE, effect->named.name);
@@ -105,7 +110,7 @@ static void write_list(Session *session, Page *page, const GArray *effects, bool
             page_words(page, ROLE_FAINT, ")");
         }
     }
-    if (effects->len > MAX_EFFECTS)
+    if (effects->len > count_shown(session))
         page_words(page, ROLE_FAINT, ", and more");
 }
 

@@ -59,7 +59,7 @@ static bool trace_back(Session *session, const char *name, TapeValue value, Posi
     Search search = stop.place.turn ? session_search_block(session, true, &stop, 1)
                                     : session_search(session, true, &stop, 1);
     search.from = from;
-    search.meets_copies = !stop.place.turn;
+    search.finds_writer = !stop.place.turn;
     bool is_set = memory_get(session->tape, (TapeSpan){value.span.buffer, value.span.offset, 1},
                              &(uint8_t){0}) == BYTES_KNOWN;
     Answer answer = {.source = stop.place};

@@ -105,19 +105,21 @@ bool session_seek(Session *session, Search search, Answer *answer, GError **erro
     bool is_left = search.stop_count > 0;
     *answer = (Answer){0};
     for (Tape *tape; is_left && !search.wanted && (tape = find_tape(session, &search));) {
+        if (search.finds_writer && tape->head.has_company)
+            break;
         answer->hit = search_tape(&search, tape);
         if (answer->hit.step) {
             answer->kind = ANSWER_HIT;
-            stand(session, tape, answer->hit, search.meets_copies);
+            stand(session, tape, answer->hit, search.finds_writer);
             return true;
         }
-        if (search.meets_copies) // One may lie between two blocks, where no tape shows it.
+        if (search.finds_writer) // A copy may lie between two blocks, where no tape shows it.
             break;
         is_left = pass_over(&search, tape);
     }
     Tape *tape = is_left ? debuggee_search(session->debuggee, search, answer, error) : NULL;
     if (tape && answer->hit.step)
-        stand(session, tape, answer->hit, search.meets_copies);
+        stand(session, tape, answer->hit, search.finds_writer);
     else
         tape_free(tape);
     if (answer->kind == ANSWER_LATE && session->out)

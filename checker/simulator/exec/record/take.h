@@ -60,6 +60,7 @@ struct Take {
     Block *block; // NULL until its first operation.
     OpenStep open;
     uint32_t phase;
+    uint64_t write_count; // For writer.c.
     uint64_t invocation_count;
     uint64_t held_bytes;     // By the tape's invocations.
     GHashTable *invocations; // The live ones, by frame.
