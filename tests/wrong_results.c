@@ -2,6 +2,7 @@
 #include "checker/grade/wrong_result.h"
 #include "tests/suites.h"
 #include "tests/support/class.h"
+#include "tests/support/tmux.h"
 
 // Rows end with `/`, and planes with `|`.
 static NamedArray *read_array(const char *text, ElementType type)
@@ -226,8 +227,23 @@ static void test_shown(void)
     assert_lacks(feedback, "secret");
 }
 
+// The tutorial's first look has no map, and its follow-up adds one.
+static void test_tutorial(void)
+{
+    write_lesson("example: {arguments: [rows]}\n");
+    must("cufix init w --course course && cp sum.cu w/one");
+    const char *spoken = must("cd w; cufix --plain --backend sim </dev/null");
+    assert_contains(spoken, "copies it back, is wrong at `d_out[0][4]`, `d_out[1][4]` and");
+    assert_lacks(spoken, "....?");
+    tmux_start("cd w; cufix --backend sim", 80, 24);
+    tmux_await("fail");
+    PRESS("2");
+    tmux_await("1 ....?      6  7  8  9  0      6  7  8  9 10");
+}
+
 void add_wrong_results_tests(void)
 {
+    g_test_add_func("/wrong-results/tutorial", test_tutorial);
     g_test_add_func("/wrong-results/places", test_places);
     g_test_add_func("/wrong-results/values", test_values);
     g_test_add_func("/wrong-results/large-map", test_large_map);
