@@ -155,10 +155,12 @@ static bool find_substitutes(Inquiry *inquiry, const GArray *pairings, GError **
         RunSetup setup = inquiry->setup;
         setup.substitutes = substitutes;
         g_autoptr(Outcome) outcome = run_one(&setup, error);
-        if (is_right(inquiry, outcome))
+        if (!outcome)
+            return false;
+        if (is_right(inquiry, outcome)) {
             inquiry->substitutes = g_steal_pointer(&substitutes);
-        if (!outcome || inquiry->substitutes)
-            return outcome != NULL;
+            break;
+        }
         g_autoptr(GPtrArray) own = downloads_of(outcome->inspection);
         g_autoptr(GArray) further = pair_up(own, inquiry->models);
         g_autoptr(GPtrArray) tried = substitutes;

@@ -47,10 +47,10 @@ static Census take_census(const Mismatch *mismatch)
 static uint64_t choose_element(const Census *census)
 {
     bool is_unwritten = 2 * census->unwritten_count > census->wrong_count;
-    uint64_t index = 0;
-    while (!census->wrong[index] || (census->unwritten && census->unwritten[index] != is_unwritten))
-        index++;
-    return index;
+    for (uint64_t i = 0; i < census->length; i++)
+        if (census->wrong[i] && (!census->unwritten || census->unwritten[i] == is_unwritten))
+            return i;
+    return 0;
 }
 
 static bool is_unset(const Mismatch *mismatch, uint64_t index)
