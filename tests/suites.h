@@ -8,7 +8,7 @@
     X(authoring) X(functions) X(board) X(cards) X(checks) X(commands) X(compare) X(compile) X(halves) X(confinement) X(docs) X(gpu) X(lessons) X(mutants) \
     X(doctor) X(install) X(grading) X(intake) X(lab) X(manual) X(packs) X(case_batch) X(profiles) X(simulator) X(stored) X(programs) X(screen) X(views) X(yaml) \
     X(damage) X(disks) X(interruptions) X(kills) X(large) X(limits) X(loops) X(paths) X(following) X(probes) X(properties) \
-    X(opcodes) X(optimiser) X(groups) X(layers) X(marks) X(screening) X(lockstep) X(secrets) X(source) X(layout) X(waits) X(special) X(races) X(litmus) X(trace) X(projects) X(inputs) X(editors) X(wrong_results) X(why)
+    X(opcodes) X(optimiser) X(groups) X(layers) X(marks) X(screening) X(lockstep) X(secrets) X(source) X(layout) X(waits) X(special) X(races) X(litmus) X(trace) X(projects) X(inputs) X(editors) X(wrong_results) X(debugger) X(why)
 // clang-format on
 
 #define X(name) void add_##name##_tests(void);

@@ -18,6 +18,9 @@ static void name(void *diagnosis, const CallSite *site, const Allocation *alloca
 {
     Elements elements;
     buffer->name = tape_add_text(tape, name_allocation(diagnosis, site, allocation).text);
+    if (allocation->allocated)
+        buffer->first_name =
+            tape_add_text(tape, name_allocation(diagnosis, allocation->allocated, allocation).text);
     if (buffer->name && elements_of(diagnosis, site, allocation, &elements))
         buffer->type = TAPE_NUMBER(elements.type);
 }

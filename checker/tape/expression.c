@@ -1,8 +1,9 @@
 // Evaluates as it parses, by precedence climbing.
 #include "checker/tape/expression.h"
 
+#include "checker/tape/arithmetic.h"
+
 #include <inttypes.h>
-#include <math.h>
 
 enum { MAX_DEPTH = 100, MAX_NAME = 256 };
 
@@ -219,16 +220,6 @@ static TapeValue parse_postfix(Parser *parser)
     }
 }
 
-// The type in which C computes with a value.
-static uint32_t promote(const Parser *parser, TapeValue value)
-{
-    TapeType type = type_of_value(parser, value);
-    return !type_is_scalar(&type)          ? INT
-           : type.size >= sizeof(int32_t)  ? TAPE_NUMBER(type.element)
-           : element_is_real(type.element) ? TAPE_NUMBER(ELEMENT_FLOAT)
-                                           : INT;
-}
-
 static bool take_cast(Parser *parser, ElementType *element)
 {
     const char *end = *parser->next == '(' ? strchr(parser->next, ')') : NULL;
@@ -263,101 +254,22 @@ static TapeValue parse_unary(Parser *parser)
     return value_of_number(parser->tape,
                            symbol == '!'   ? TAPE_BOOL
                            : symbol == '(' ? TAPE_NUMBER(cast)
-                                           : promote(parser, value),
+                                           : arithmetic_promote(parser->tape, value.type),
                            symbol == '!'   ? number == 0
                            : symbol == '-' ? -number
                            : symbol == '~' ? -number - 1
                                            : number);
 }
 
-// X(name, symbol, precedence). A symbol comes before those that it begins with.
-// clang-format off
-#define OPERATORS(X) \
-    X(EITHER, "||", 2) X(BOTH, "&&", 3) X(LEFT, "<<", 10) X(RIGHT, ">>", 10) \
-    X(EQUAL, "==", 7) X(UNEQUAL, "!=", 7) X(AT_MOST, "<=", 8) X(AT_LEAST, ">=", 8) \
-    X(LESS, "<", 8) X(MORE, ">", 8) X(OR, "|", 4) X(XOR, "^", 5) X(AND, "&", 6) X(REPEAT, "@", 9) \
-    X(PLUS, "+", 11) X(MINUS, "-", 11) X(TIMES, "*", 12) X(OVER, "/", 12) X(MODULO, "%", 12) \
-    X(CHOICE, "?", 1)
-// clang-format on
-
-typedef enum {
-#define X(name, symbol, precedence) OPERATOR_##name,
-    OPERATORS(X)
-#undef X
-        OPERATOR_COUNT
-} Operator;
-
-static const struct {
-    const char *symbol;
-    int precedence;
-} operators[] = {
-#define X(name, symbol, precedence) {symbol, precedence},
-    OPERATORS(X)
-#undef X
-};
-
-static uint64_t bits_of(long double number)
-{
-    return number < 0 ? -(uint64_t)-number : (uint64_t)number;
-}
-
-static long double compute(Parser *parser, Operator op, bool is_real, long double a, long double b)
-{
-    if (!is_real && b == 0 && (op == OPERATOR_OVER || op == OPERATOR_MODULO))
-        return REFUSE(parser, "Division by zero").type;
-    switch (op) {
-    case OPERATOR_PLUS:
-        return is_real ? a + b : bits_of(a) + bits_of(b);
-    case OPERATOR_MINUS:
-        return is_real ? a - b : bits_of(a) - bits_of(b);
-    case OPERATOR_TIMES:
-        return is_real ? a * b : bits_of(a) * bits_of(b);
-    case OPERATOR_OVER:
-        return is_real ? a / b : (a - fmodl(a, b)) / b;
-    default:
-        break;
-    }
-    if (is_real)
-        return REFUSE(parser, "`%s` needs whole numbers", operators[op].symbol).type;
-    return op == OPERATOR_MODULO  ? fmodl(a, b)
-           : op == OPERATOR_LEFT  ? bits_of(a) << bits_of(b) % 64
-           : op == OPERATOR_RIGHT ? floorl(ldexpl(a, -(int)(bits_of(b) % 64)))
-           : op == OPERATOR_OR    ? bits_of(a) | bits_of(b)
-           : op == OPERATOR_XOR   ? bits_of(a) ^ bits_of(b)
-                                  : bits_of(a) & bits_of(b);
-}
-
-static long double convert(Tape *tape, uint32_t type, long double number)
-{
-    value_get(tape, value_of_number(tape, type, number), &number);
-    return number;
-}
-
 static TapeValue apply(Parser *parser, Operator op, TapeValue left, TapeValue right)
 {
-    Tape *tape = parser->tape;
     long double a = load(parser, &left);
     long double b = load(parser, &right);
-    if (!is_working(parser))
-        return NOTHING;
-    TapeType pointer = type_of_value(parser, left);
-    if (pointer.sort == SORT_POINTER && (op == OPERATOR_PLUS || op == OPERATOR_MINUS)) {
-        long double size = MAX(tape_types(tape, pointer.target)->size, 1);
-        return type_of_value(parser, right).sort == SORT_POINTER
-                   ? value_of_number(tape, TAPE_NUMBER(ELEMENT_INT64), (a - b) / size)
-                   : value_of_number(tape, left.type, a + (op == OPERATOR_PLUS ? b : -b) * size);
-    }
-    // The types of numbers are listed in the order in which C prefers them.
-    bool is_shift = op == OPERATOR_LEFT || op == OPERATOR_RIGHT;
-    uint32_t type = MAX(promote(parser, left), is_shift ? INT : promote(parser, right));
-    a = convert(tape, type, a);
-    b = convert(tape, type, b);
-    if (op >= OPERATOR_EQUAL && op <= OPERATOR_MORE) {
-        bool answers[] = {a == b, a != b, a <= b, a >= b, a<b, a> b};
-        return value_of_number(tape, TAPE_BOOL, answers[op - OPERATOR_EQUAL]);
-    }
-    return value_of_number(tape, type,
-                           compute(parser, op, type_is_real(tape_types(tape, type)), a, b));
+    TapeValue result = NOTHING;
+    if (is_working(parser))
+        parser->has_failed = !arithmetic_apply(parser->tape, op, (Operand){left.type, a},
+                                               (Operand){right.type, b}, &result, parser->error);
+    return result;
 }
 
 static TapeValue repeat(Parser *parser, TapeValue first, int64_t count)
@@ -384,7 +296,7 @@ static TapeValue parse_unless(Parser *parser, bool is_skipped, int precedence)
 
 static TapeValue parse_right(Parser *parser, Operator op, TapeValue left)
 {
-    int precedence = operators[op].precedence;
+    int precedence = operator_facts[op].precedence;
     if (op == OPERATOR_REPEAT)
         return repeat(parser, left, load_integer(parser, parse_expression(parser, precedence + 1)));
     if (op != OPERATOR_CHOICE && op > OPERATOR_BOTH)
@@ -409,11 +321,11 @@ static TapeValue parse_expression(Parser *parser, int precedence)
     TapeValue value = parse_unary(parser);
     while (accept(parser, "") && *parser->next) {
         Operator op = 0;
-        while (op < OPERATOR_COUNT && !g_str_has_prefix(parser->next, operators[op].symbol))
+        while (op < OPERATOR_COUNT && !g_str_has_prefix(parser->next, operator_facts[op].symbol))
             op++;
-        if (op == OPERATOR_COUNT || operators[op].precedence < precedence)
+        if (op == OPERATOR_COUNT || operator_facts[op].precedence < precedence)
             break;
-        parser->next += strlen(operators[op].symbol);
+        parser->next += strlen(operator_facts[op].symbol);
         value = parse_right(parser, op, value);
     }
     parser->depth--;

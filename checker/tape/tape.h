@@ -102,9 +102,10 @@ typedef enum {
 
 typedef struct {
     BufferKind kind;
-    TapeText name; // The program's, where it has one outside the kernel.
-    uint32_t type; // Of its elements, if the host's code shows that.
-    uint64_t id;   // The same in every run. Unless it is global, it is the block's own.
+    TapeText name;       // The program's, where it has one outside the kernel.
+    TapeText first_name; // The one that it was allocated by.
+    uint32_t type;       // Of its elements, if the host's code shows that.
+    uint64_t id;         // The same in every run. Unless it is global, it is the block's own.
     uint64_t base;
     uint64_t size;
     uint64_t pitch;
@@ -264,6 +265,13 @@ static inline Position tape_position(const Tape *tape, uint32_t step)
 static inline bool position_is_before(Position one, Position other)
 {
     return one.turn != other.turn ? one.turn < other.turn : one.step < other.step;
+}
+
+static inline bool tape_buffer_is_named(const Tape *tape, const TapeBuffer *buffer,
+                                        const char *name)
+{
+    return g_str_equal(tape_texts(tape, buffer->name), name) ||
+           g_str_equal(tape_texts(tape, buffer->first_name), name);
 }
 
 // The index after a step's last access.

@@ -251,7 +251,7 @@ static TapeValue find_outside(const Viewpoint *view, const char *name)
             return value_of_variable(view, 0, i);
     for (uint32_t i = 1; i < tape->buffers->len; i++) {
         const TapeBuffer *buffer = tape_buffers(tape, i);
-        if (buffer->type && g_str_equal(tape_texts(tape, buffer->name), name))
+        if (buffer->type && tape_buffer_is_named(tape, buffer, name))
             return value_of_number(tape, tape_derive_type(tape, SORT_POINTER, buffer->type, 0),
                                    buffer->base);
     }

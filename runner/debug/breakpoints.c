@@ -112,17 +112,13 @@ static bool set_watchpoint(Session *session, const char *rest, StopKind kind, GE
                                            "global memory are followed"
                                          : "`%s` is an argument that the kernel never changes",
                     rest);
+    // An index may mean another element later on, so it is worked out now.
     Viewpoint view = session_view(session);
-    g_auto(Named) part = naming_part(&view, value.span);
-    bool is_element = part.name && type_is_scalar(tape_types(view.tape, value.type));
-    Breakpoint point = {
-        .stop = {.kind = kind, .place = place_of_span(session->tape, value.span)},
-        .subject = g_intern_string(
-            is_element && !g_str_has_prefix(
-                              rest, tape_texts(view.tape,
-                                               tape_buffers(view.tape, value.span.buffer)->name))
-                ? part.name
-                : rest)};
+    bool has_variable_index =
+        g_regex_match_simple("\\[[^]]*[^]0-9]", rest, 0, 0) && !strchr(rest, '@');
+    g_auto(Named) part = has_variable_index ? naming_part(&view, value.span) : (Named){0};
+    Breakpoint point = {.stop = {.kind = kind, .place = place_of_span(session->tape, value.span)},
+                        .subject = g_intern_string(part.name ? part.name : rest)};
     session_say(session, ROLE_PLAIN, "Watchpoint %u: `%s`%s.", add(session, point), point.subject,
                 home == BUFFER_GLOBAL  ? ""
                 : home == BUFFER_LANES ? ", in this thread"

@@ -115,7 +115,7 @@ static bool go_to_wrong_element(Session *session, const json_t *evidence, GError
         uint64_t offset = index / columns * (buffer->pitch ? buffer->pitch : columns * size) +
                           index % columns * size;
         if (size && buffer->kind == BUFFER_GLOBAL &&
-            g_str_equal(tape_texts(tape, buffer->name), json_text_member(evidence, "array")))
+            tape_buffer_is_named(tape, buffer, json_text_member(evidence, "array")))
             return trace_back(session, json_text_member(element, "name"),
                               (TapeValue){.span = {i, offset, size}}, (Position){UINT64_MAX, 0},
                               error);

@@ -153,7 +153,7 @@ void place_announce(Session *session)
     if (session->has_screen)
         return;
     g_autofree char *heading = place_heading(session);
-    char *whole = g_strdup_printf("%s\n%s", heading,
+    char *whole = g_strdup_printf("%s\n%u %s", heading, step->depth,
                                   frame_function(session->tape, (TapeFrame){step->call, step->at}));
     size_t length = strlen(heading) + 1;
     if (!session->announced || strncmp(session->announced, whole, length) != 0)

@@ -186,28 +186,26 @@ static bool info_warps(Session *session, const char *rest G_GNUC_UNUSED,
     return true;
 }
 
-// X(subject, function)
-// clang-format off
-#define SUBJECTS(X) \
-    X("locals", info_locals) X("args", info_args) X("breakpoints", breakpoints_list) \
-    X("watchpoints", breakpoints_list) X("findings", info_findings) X("stack", debug_backtrace) \
-    X("warps", info_warps) X("threads", info_warps) X("lanes", debug_lanes) \
-    X("kernels", focus_list_launches) X("launches", focus_list_launches) \
-    X("blocks", focus_list_launches)
-// clang-format on
+typedef struct {
+    const char *names[8];
+    DebugCommand *functions[8];
+} Subjects;
 
 bool debug_info(Session *session, const char *rest, GError **error)
 {
-#define X(subject, function) subject,
-    static const char *const subjects[] = {SUBJECTS(X) NULL};
-#undef X
-#define X(subject, function) function,
-    static DebugCommand *const functions[] = {SUBJECTS(X)};
-#undef X
-    g_autofree char *first = commands_take_word(&rest);
-    g_autofree char *second = g_str_equal(first, "cuda") ? commands_take_word(&rest) : NULL;
-    int index = commands_match(second ? second : first, subjects, "a subject of `info`", error);
-    return index >= 0 && functions[index](session, "", error);
+    static const Subjects plain = {
+        {"locals", "args", "breakpoints", "watchpoints", "findings", "stack", "cuda"},
+        {info_locals, info_args, breakpoints_list, breakpoints_list, info_findings,
+         debug_backtrace}};
+    static const Subjects cuda = {
+        {"warps", "threads", "lanes", "kernels", "blocks"},
+        {info_warps, info_warps, debug_lanes, focus_list_launches, focus_list_launches}};
+    for (const Subjects *subjects = &plain;; subjects = &cuda) {
+        g_autofree char *word = commands_take_word(&rest);
+        int index = commands_match(word, subjects->names, "a subject of `info`", error);
+        if (index < 0 || subjects->functions[index])
+            return index >= 0 && subjects->functions[index](session, "", error);
+    }
 }
 
 static unsigned count_frames(const Session *session)

@@ -69,7 +69,7 @@ uint64_t shapes_find_columns(const Session *session, const Named *array)
     const GPtrArray *declared = session->debuggee->arguments;
     for (unsigned i = 0; declared && buffer->kind == BUFFER_GLOBAL && i < declared->len; i++) {
         const NamedArray *argument = declared->pdata[i];
-        if (g_str_equal(argument->name, tape_texts(tape, buffer->name)) && argument->rank > 0)
+        if (tape_buffer_is_named(tape, buffer, argument->name) && argument->rank > 0)
             return argument->rank > 1
                        ? argument->shape[argument->rank - 1] * element_size(argument->type) / stride
                        : 0;

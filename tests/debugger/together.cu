@@ -1,15 +1,24 @@
 // Each block takes the other's number twice, so the later block writes what the earlier reads.
-#include <cooperative_groups.h>
+__device__ unsigned arrivals;
+
+__device__ void meet(unsigned count)
+{
+    __threadfence();
+    atomicAdd(&arrivals, 1);
+    while (atomicAdd(&arrivals, 0) < count) {
+    }
+    __threadfence();
+}
 
 __global__ void exchange(int *numbers)
 {
-    cooperative_groups::grid_group grid = cooperative_groups::this_grid();
     int own = blockIdx.x + 1;
+    unsigned count = 0;
     for (int round = 0; round < 2; round++) {
         numbers[blockIdx.x] = 10 * own;
-        grid.sync();
+        meet(count += gridDim.x);
         own = numbers[1 - blockIdx.x];
-        grid.sync();
+        meet(count += gridDim.x);
     }
 }
 
