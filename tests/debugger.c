@@ -285,7 +285,7 @@ static void test_screen(void)
     write_text(path, replace_text(read_text(path), "twice(value)", "twice(-value)"));
     tmux_await("▶  40 │");
     PRESS("c");
-    tmux_await("reads tile[0][0] = -2;");
+    tmux_await("reads tile[0][4] = -10;");
 }
 
 static void test_lab(void)

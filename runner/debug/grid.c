@@ -228,8 +228,8 @@ static void choose_accessed(GArray *choices, const Viewpoint *view, uint32_t ind
         choose(choices, view, access_span(view->tape, access, lane));
 }
 
-// The line's arrays come first, and then those of the warp's nearest steps.
-static GArray *choose_arrays(Session *session, unsigned most)
+// The line's arrays come first. Those of the warp's nearest steps make up a `usual` number.
+static GArray *choose_arrays(Session *session, unsigned most, unsigned usual)
 {
     enum { NEAR_STEPS = 24 };
     Viewpoint view = session_view(session);
@@ -241,7 +241,7 @@ static GArray *choose_arrays(Session *session, unsigned most)
         choose_accessed(choices, &view, g_array_index(accesses, uint32_t, i));
     unsigned seen = 0;
     for (uint32_t distance = 1;
-         distance < 2 * tape->steps->len && seen < NEAR_STEPS && choices->len < most; distance++) {
+         distance < 2 * tape->steps->len && seen < NEAR_STEPS && choices->len < usual; distance++) {
         uint32_t step =
             distance % 2 ? session->step - (distance + 1) / 2 : session->step + distance / 2;
         if (step >= tape->steps->len || !step ||
@@ -250,7 +250,8 @@ static GArray *choose_arrays(Session *session, unsigned most)
         seen++;
         uint32_t first = tape_steps(tape, step)->first_access;
         for (uint32_t i = first;
-             i < MIN(tape_accesses_end(tape, step), first + NEAR_STEPS) && choices->len < most; i++)
+             i < MIN(tape_accesses_end(tape, step), first + NEAR_STEPS) && choices->len < usual;
+             i++)
             choose_accessed(choices, &view, i);
     }
     return choices;
@@ -266,19 +267,22 @@ void grids_write(Session *session, Page *page, int rows)
 {
     enum { GOOD_ROWS = 8, MIN_ROWS = 4 };
     int across = CLAMP((page->width + GAP) / (MIN_GRID_COLUMNS + GAP), 1, 2);
-    g_autoptr(GArray) choices =
-        choose_arrays(session, (unsigned)MIN(across * MAX(rows / GOOD_ROWS, 1), MAX_GRIDS));
+    int down = MAX(rows / GOOD_ROWS, 1);
+    g_autoptr(GArray) choices = choose_arrays(session, (unsigned)MIN(across * down, MAX_GRIDS),
+                                              (unsigned)MAX(across, down / 2));
     g_array_sort(choices, compare_choices);
     int count = (int)choices->len;
-    across = count * GOOD_ROWS <= rows ? 1 : MIN(across, MAX(count, 1));
-    int height = MAX(rows / MAX((count + across - 1) / across, 1), MIN_ROWS);
+    across = count <= down ? 1 : across;
     int width = (page->width + GAP) / across - GAP;
+    int end = (int)page->lines->len + rows;
     unsigned top = 0;
     for (int i = 0; i < count; i++) {
         const Choice *choice = &g_array_index(choices, Choice, i);
         g_autoptr(Page) own = page_new(width);
-        grid_write(session, own, &choice->array, choice->offset, height);
         top = i % across ? top : page->lines->len;
+        int bands_left = (count + across - 1) / across - i / across;
+        grid_write(session, own, &choice->array, choice->offset,
+                   MAX((end - (int)top) / bands_left, MIN_ROWS));
         page_paste(page, own, top, i % across * (width + GAP));
     }
 }
