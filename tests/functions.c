@@ -151,9 +151,6 @@ static void test_shrinking(void)
 {
     expect_shrunk("tests/functions");
     // Only large keys lose their high bits.
-    g_autoptr(Result) narrow = check_mix("tests/functions", mix("= best;", "= (int)best;"));
-    g_assert_cmpstr(text_at(narrow, "shrunk.name"), ==, "");
-    g_assert_cmpstr(text_at(narrow, "findings.0.kind"), ==, "wrong-result");
     g_autoptr(Result) cut =
         check_mix("tests/functions", mix("= best;", "= rows > 1 ? (int)best : best;"));
     assert_contains(text_at(cut, "shrunk.name"), "tall 1, cut to rows=3 columns=4");

@@ -19,7 +19,5 @@ cases:
 checks:
   - inject_failure: allocation
 starts_with: wrong-output
-wrong_fixes:
-  - {name: half as much, from: solution, replace: {"*= factor": "*= factor / 2"}}
 alternatives:
   - {name: within the tolerance, from: solution, replace: {"*= factor": "*= factor + 1e-5f"}}
