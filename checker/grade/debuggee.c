@@ -1,5 +1,6 @@
 #include "checker/grade/debuggee.h"
 
+#include "checker/compile/imports.h"
 #include "checker/grade/grading.h"
 #include "checker/grade/shown.h"
 
@@ -31,6 +32,8 @@ Debuggee *debuggee_open_program(const Program *program, GError **error)
     debuggee->setup = program_setup(program, debuggee->build, debuggee->folder,
                                     debuggee->seconds + SPARE_SECONDS);
     debuggee->setup.input = program->input;
+    g_autofree char *path = build_path(debuggee->build, BUILD_PROGRAM);
+    debuggee->lacks_input = g_bytes_get_size(program->input) == 0 && imports_read_input(path);
     return g_steal_pointer(&debuggee);
 }
 

@@ -11,11 +11,12 @@ typedef struct {
     char *folder;
     RunSetup setup;
     unsigned seconds;     // For one search.
+    bool lacks_input;     // It reads standard input, and is given none.
     const Case *test;     // NULL for a program of the user's own.
     GPtrArray *arguments; // NamedArray, if the lesson declares a function; otherwise NULL.
 } Debuggee;
 
-// Their arguments must outlast them.
+// Their arguments must outlast them. A program must have its `input`.
 Debuggee *debuggee_open_program(const Program *program, GError **error);
 Debuggee *debuggee_open_case(const Lesson *lesson, const char *name, const GPtrArray *attempt,
                              const Case *test, GError **error);

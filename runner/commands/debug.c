@@ -42,13 +42,13 @@ static Case *choose_case(CheckedFile file, GError **error)
 {
     if (source_options.input_path)
         return own_input_read(file.lesson, source_options.input_path, error);
-    g_autoptr(Report) report = case_name ? NULL
-                                         : grade_exercise(BACKEND_SIM, file.lesson, file.name,
-                                                          file.others, DETAIL_FINDING);
-    const char *name = !report ? case_name : report->shown_case;
-    if (!name)
+    if (case_name)
+        return shown_open(file.lesson, case_name, error);
+    g_autoptr(Report) report =
+        grade_exercise(BACKEND_SIM, file.lesson, file.name, file.others, DETAIL_FINDING);
+    if (!report->shown_case)
         fail(error, "%s", report->summary);
-    return name ? shown_open(file.lesson, name, error) : NULL;
+    return report->shown_case ? shown_open(file.lesson, report->shown_case, error) : NULL;
 }
 
 static int debug_exercise(const Options *options, const Study *study, const Exercise *exercise,

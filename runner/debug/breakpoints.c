@@ -101,7 +101,7 @@ bool breakpoints_find_place(Session *session, const char *text, TapeValue *value
 
 static bool set_watchpoint(Session *session, const char *rest, StopKind kind, GError **error)
 {
-    TapeValue value;
+    TapeValue value = {0};
     rest += g_str_has_prefix(rest, "-l ") ? strlen("-l ") : 0;
     if (!breakpoints_find_place(session, rest, &value, error))
         return false;

@@ -48,6 +48,9 @@ static void greet(Session *session, Page *page)
     session->out = page;
     if (!session->has_screen)
         session_say(session, ROLE_FAINT, "The commands are gdb's, and `help` lists them.");
+    if (session->debuggee->lacks_input)
+        session_say(session, ROLE_WARNING,
+                    "The program's input is empty. `--input FILE` gives it one.");
     if (count > 0)
         session_say(session, ROLE_PLAIN, "This run has %u finding%s. `%s` goes to %s.", count,
                     count == 1 ? "" : "s", session->has_screen ? "f" : "finding",

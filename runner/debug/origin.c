@@ -91,7 +91,7 @@ static bool trace_back(Session *session, const char *name, TapeValue value, Posi
 
 bool debug_origin(Session *session, const char *rest, GError **error)
 {
-    TapeValue value;
+    TapeValue value = {0};
     if (!breakpoints_find_place(session, rest, &value, error))
         return false;
     if (value.span.buffer != session->tape->head.arguments)

@@ -33,7 +33,7 @@ bool debug_print(Session *session, const char *rest, GError **error)
             return fail(error, "The formats are `/x` for hexadecimal, and `/t` for binary");
         digits = *format == 'x' ? DIGITS_HEX : *format == 't' ? DIGITS_BINARY : digits;
     }
-    TapeValue value;
+    TapeValue value = {0};
     if (!evaluate(session, rest, &value, error))
         return false;
     g_autofree char *name =
@@ -44,7 +44,7 @@ bool debug_print(Session *session, const char *rest, GError **error)
 
 bool debug_whatis(Session *session, const char *rest, GError **error)
 {
-    TapeValue value;
+    TapeValue value = {0};
     if (!evaluate(session, rest, &value, error))
         return false;
     g_autofree char *type = words_type(session->tape, value.type);
@@ -55,7 +55,7 @@ bool debug_whatis(Session *session, const char *rest, GError **error)
 bool debug_display(Session *session, const char *rest, GError **error)
 {
     Viewpoint view = session_view(session);
-    TapeValue value;
+    TapeValue value = {0};
     if (!expression_check(&view, rest, error))
         return false;
     g_ptr_array_add(session->displays, g_strdup(rest));
@@ -103,7 +103,7 @@ bool debug_grid(Session *session, const char *rest, GError **error)
     g_auto(GStrv) parts =
         g_regex_split_simple("(?:\\s*,\\s*|(?<=[\\w\\]])\\s+)(?=\\d+$)", rest, 0, 0);
     uint64_t columns = 0;
-    TapeValue value;
+    TapeValue value = {0};
     if (!commands_read_number(parts[1] ? parts[1] : "", 1, 0, &columns, error) ||
         !evaluate(session, parts[0], &value, error))
         return false;

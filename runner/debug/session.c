@@ -25,9 +25,10 @@ Session *session_new(Debuggee *debuggee, const Report *report, CheckedFile file,
         session->beginning = tape_position(session->tape, session->step);
         return g_steal_pointer(&session);
     }
-    fail(error, "%s, so there is nothing to step through",
+    fail(error, "%s, so there is nothing to step through%s",
          answer.kind == ANSWER_LATE ? "the time ran out before the first line of a kernel"
-                                    : "no kernel of the program's own runs");
+                                    : "no kernel of the program's own runs",
+         debuggee->lacks_input ? ". Its input is empty; `--input FILE` gives it one" : "");
     return NULL;
 }
 

@@ -180,8 +180,9 @@ static void write_rows(const Session *session, Page *page, GArray *rows, bool ha
     unsigned count = (unsigned)__builtin_popcount(place_existing_lanes(session));
     unsigned fitting =
         (unsigned)MAX((page->width - layout.name_columns) / (layout.cell_columns + 1), 1);
-    if (fitting < count && fitting > 4)
-        fitting = has_all_lanes ? 1U << g_bit_nth_msf(fitting, -1) : fitting;
+    // Whole tables are cut into equal parts of a warp.
+    while (has_all_lanes && fitting < count && fitting & (fitting - 1))
+        fitting--;
     for (unsigned first = 0; has_all_lanes && first < count; first += fitting) {
         layout.first = first;
         layout.after = MIN(first + fitting, count);

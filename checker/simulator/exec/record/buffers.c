@@ -134,7 +134,7 @@ void buffers_log_access(Take *take, const Access *access)
 {
     const Allocation *allocation = access->allocation;
     bool is_write = access->flags & ACCESS_WRITES;
-    bool is_remote = is_shared(allocation) && access->storage != storage_of(take, allocation);
+    bool is_remote = is_shared(allocation) && access->storage->block != take->block->index;
     if (!take->open.warp || is_remote || allocation->kind == MEMORY_PARAMETERS)
         return;
     uint32_t buffer = allocation->kind == MEMORY_LOCAL ? find_locals(take, access->storage)
