@@ -3,7 +3,6 @@
 #include "tests/support/class.h"
 
 #define STYLES "tests/why/styles.cu"
-#define LABS "lessons/13-labs"
 
 static int compare_texts(const void *a, const void *b)
 {
@@ -78,7 +77,9 @@ typedef struct {
 
 static const char *write_mistake(const Mistake *mistake, int *line)
 {
-    const char *source = read_text(text_of(LABS "/%s.solution.cu", mistake->lab));
+    g_autofree char *top = g_get_current_dir();
+    const char *source = read_text(
+        g_strchomp((char *)must(text_of("echo %s/lessons/*/%s.solution.cu", top, mistake->lab))));
     *line = 1;
     for (const char *at = source; at < strstr(source, mistake->right); at++)
         *line += *at == '\n';
@@ -99,11 +100,15 @@ static void expect_blame(const Mistake *mistake, const char *course)
         (mistake->is_first || !finding_relates(finding, line)))
         g_error("line %d is not named for `%s` in %s", line, mistake->wrong,
                 json_dumps(finding, 0));
-    g_autofree char *evidence = json_dumps(json_object_get(finding, "evidence"), 0);
+    g_autofree char *evidence = json_dumps(finding, 0);
     assert_contains(evidence, mistake->says);
 }
 
 static const Mistake mistakes[] = {
+    {"halo", "for (int i = 0; i < n; i++)\n        printf",
+     "for (int i = 1; i < n; i++)\n        printf", "it decides what is printed", false},
+    {"lost-updates", "for (int i = 0; i < n; i++)", "for (int i = 0; i + 1 < n; i++)",
+     "which is not the data that is needed", false},
     {"tiled-multiply", "b_tile[k][x];", "b_tile[x][k];", "\"missing\": \"`d_b[1..2][0]`\"", false},
     {"scan", "offsets[blockIdx.x - 1]", "offsets[blockIdx.x - 1] + out[i]", "\"mends\": true",
      false},

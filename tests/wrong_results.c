@@ -195,7 +195,8 @@ static void test_copied_back(void)
                                          "sum.cu", "--json", "--case", parts[i][0]);
         bool is_text = g_str_has_prefix(parts[i][1], AS_TEXT);
         assert_contains(text_at(result, "cases.0.reason"), parts[i][1]);
-        g_assert_cmpstr(text_at(result, "findings.0.kind"), ==, is_text ? "" : "wrong-result");
+        g_assert_cmpstr(text_at(result, "findings.0.kind"), ==,
+                        is_text && !g_str_equal(parts[i][0], "host") ? "" : "wrong-result");
         if (!g_str_equal(parts[i][0], "host"))
             assert_lacks(result->out, "what the host does");
     }

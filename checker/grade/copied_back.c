@@ -329,6 +329,7 @@ bool copied_back_blame(const Lesson *lesson, const Case *test, const RunSetup *s
     blame->is_host_at_fault = json_is_true(json_object_get(record, "whole")) &&
                               json_is_true(json_object_get(outcome->inspection, "whole")) &&
                               do_all_agree(pairings, own, models);
+    blame->fetched_at = own->len > 0 ? ((const Download *)own->pdata[own->len - 1])->line : 0;
     bool is_done = find_culprit(
         &inquiry, pairings,
         (Mismatch){.lesson = lesson, .test = test, .setup = setup, .solution = solution}, blame,

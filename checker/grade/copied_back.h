@@ -14,6 +14,7 @@
 typedef struct {
     Finding *finding;      // NULL if no buffer can be blamed.
     bool is_host_at_fault; // All that the device gave the host is as in the solution.
+    int fetched_at;        // The line of the last of that.
 } Blame;
 
 // `setup` is that of a run whose output is not `right`. `solution` is NULL in a pack.

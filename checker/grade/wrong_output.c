@@ -1,6 +1,7 @@
 // Looks into a wrong output that nothing else explains, once the verdict is in.
 #include "checker/grade/copied_back.h"
 #include "checker/grade/grading.h"
+#include "checker/grade/host_lines.h"
 #include "checker/grade/shown.h"
 
 static uint64_t measure_case(const Case *test)
@@ -55,6 +56,18 @@ static const Check *find_output_check(const Lesson *lesson)
     return NULL;
 }
 
+// Adds to the case's reason, which becomes a finding if there are lines to name.
+static Finding *blame_host(const Build *build, int fetched_at, CaseResult *result)
+{
+    g_autofree char *reason = result->reason;
+    result->reason = g_strconcat(reason,
+                                 " All that comes back from the device is right, so the mistake is "
+                                 "in what the host does with it.",
+                                 NULL);
+    g_autoptr(Finding) finding = finding_new(FINDING_WRONG_RESULT, NULL, 0, "%s", result->reason);
+    return host_lines_blame(build, fetched_at, finding) ? g_steal_pointer(&finding) : NULL;
+}
+
 bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GError **error)
 {
     Report *report = grading->report;
@@ -71,15 +84,11 @@ bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GErr
     // The verdict stands, whatever becomes of these further runs.
     if (!find_blame(grading, index, solution, detail, &blame, NULL))
         return processes_may_go_on(error);
+    if (!blame.finding && blame.is_host_at_fault)
+        blame.finding = blame_host(grading->setups[index].build, blame.fetched_at, result);
     if (blame.finding) {
         g_clear_pointer(&result->reason, g_free);
         grading_add_finding(grading, index, find_output_check(grading->lesson), blame.finding);
-    } else if (blame.is_host_at_fault) {
-        g_autofree char *reason = result->reason;
-        result->reason = g_strconcat(reason,
-                                     " All that comes back from the device is right, so the "
-                                     "mistake is in what the host does with it.",
-                                     NULL);
     }
     result->is_telling = blame.finding || blame.is_host_at_fault;
     return true;

@@ -64,6 +64,7 @@ static Buffer *match(const Why *why, const json_t *model)
     for (unsigned i = 0; i < why->inputs->len; i++) {
         g_autoptr(json_t) own = identify(why->inputs->pdata[i]);
         bool is_named = json_equal(json_array_get(own, 0), json_array_get(model, 0));
+        ((Buffer *)why->inputs->pdata[i])->is_altered |= is_named && !json_equal(own, model);
         bool is_sent = json_integer_value(json_array_get(model, 1)) != 0;
         if (json_equal(json_array_get(own, 1), json_array_get(model, 1)) &&
             json_equal(json_array_get(own, 2), json_array_get(model, 2)) &&

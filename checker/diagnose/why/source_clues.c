@@ -1,6 +1,7 @@
 // The clues in the source: the host's lines behind a call, launches that never happened, the types
 // that a value passed through, and macros.
 #include "checker/diagnose/why/inquest.h"
+#include "checker/trace/calls.h"
 
 enum { MAX_DEFINITION_DEPTH = 3 };
 
@@ -34,8 +35,13 @@ static void add_definitions(Inquest *inquest, LexemeSpan code, unsigned depth, C
             if (other->line == name->line || !g_str_equal(other->text, name->text) ||
                 !syntax_is_plain_name(other) || !is_set_at(other))
                 continue;
-            inquest_add(inquest, lexeme_line(other), clue);
-            if (depth < MAX_DEFINITION_DEPTH)
+            bool allocates = span_find(other->statement->span, "malloc calloc new vector") &&
+                             !other->statement->head;
+            inquest_add(inquest, lexeme_line(other), fade(clue, allocates ? FADE * FADE : 1, NULL));
+            if (clue.kind == CLUE_SOURCE && other->line < name->line)
+                inquest_add(inquest, sources_guard(sources, lexeme_line(other)),
+                            fade(clue, 1, say("it decides how often line %d runs", other->line)));
+            if (depth < MAX_DEFINITION_DEPTH && (clue.kind != CLUE_CURE || clue.weight > 1))
                 add_definitions(
                     inquest, sources_code(sources, lexeme_line(other)), depth + 1,
                     fade(clue, FADE, say("it sets a value that line %d uses", other->line)));
@@ -52,8 +58,9 @@ void clues_from_launch(Inquest *inquest, const CallSite *site, bool is_shape, in
     clue.note =
         is_shape ? "it decides how many threads there are" : "it decides what the kernel is given";
     inquest_add(inquest, at, fade(clue, is_shape ? FADE : 1, NULL));
-    add_definitions(
-        inquest, part == WHOLE_LIST ? lexeme_contents(open) : syntax_argument(open, part), 1, clue);
+    add_definitions(inquest,
+                    part == WHOLE_LIST ? lexeme_contents(open) : syntax_argument(open, part), 1,
+                    fade(clue, is_shape ? 1 : FADE * FADE, NULL));
 }
 
 static void add_guard(Inquest *inquest, SourceLine at, Clue clue)
@@ -161,6 +168,22 @@ static bool lacks_whole_buffer(const Inquest *inquest)
     return lacking;
 }
 
+// No change to a kernel should make up for the wrong data, so this outranks even one that does.
+static void add_altered_upload(Inquest *inquest, const CallSite *site)
+{
+    enum { CERTAIN = 8 };
+    Diagnosis *diagnosis = inquest->why->diagnosis;
+    SourceLine at = diagnose_line(diagnosis, site);
+    const Lexeme *arguments = sources_call(diagnosis->sources, at, site_name(site));
+    int source = call_argument(site->call, ARGUMENT_SOURCE);
+    if (source != NO_ARGUMENT)
+        add_definitions(
+            inquest, syntax_argument(arguments, source), MAX_DEFINITION_DEPTH,
+            (Clue){CLUE_SOURCE, CERTAIN,
+                   say("it prepares what line %d sends, which is not the data that is needed",
+                       at.line)});
+}
+
 static void add_call(Inquest *inquest, const Node *node, bool lacks_buffer, double boost)
 {
     Why *why = inquest->why;
@@ -171,6 +194,9 @@ static void add_call(Inquest *inquest, const Node *node, bool lacks_buffer, doub
         node->kind == NODE_SENT &&
         buffers_find(why, author->site, trail_access(why->trail, node)->allocation, 0)->is_strange;
     Clue clue = {CLUE_SOURCE, 0.65, "it passes the value on"};
+    if (node->kind == NODE_SENT && is_strange &&
+        buffers_find(why, author->site, trail_access(why->trail, node)->allocation, 0)->is_altered)
+        add_altered_upload(inquest, author->site);
     if (is_strange)
         clue = (Clue){CLUE_SOURCE, 0.85, "it may send other data than is needed"};
     else if (author->launch)

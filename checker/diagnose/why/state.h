@@ -19,6 +19,7 @@ typedef struct {
     unsigned searches;
     bool is_input;   // The host has sent it something, or shares it.
     bool is_strange; // The solution sends nothing like it.
+    bool is_altered; // It sends other bytes, under the same name.
     bool is_settled; // Its name is one that a launch knows.
     uint64_t digest; // Of what was sent.
 } Buffer;
