@@ -133,6 +133,10 @@ static void test_expressions(void)
         {"p/t 1 << 2 | 1", "= 101\n"},
         {"p mode == FAST ? blockDim : 1 / 0", "= {x = 8, y = 8, z = 1}"},
         {"p 0 && out[999]", "= false"},
+        {"p SIDE * 2", "= 12\n"}, // As the preprocessor has it.
+        {"p CELLS / 128", "= 0.5\n"},
+        {"p FOREVER", "No symbol `FOREVER`"},
+        {"lanes threadIdx.x == HALF", "false false false false  true"},
         {"p x", "? (nothing has written it)"},
         {"p x + 1", "nothing has written"},
         {"p 1 / 0", "Division by zero"},
@@ -157,8 +161,10 @@ static void test_expressions(void)
         {"contine", "`continue`"},
         {"finding", "no finding"},
         {"help origin", "`origin VALUE`"},
+        {"b 45 if y == HALF + 1", "Breakpoint 1"},
+        {"c", "thread (0,5)"},
     };
-    CHECK_SESSION(exchanges, "pipeline.cu");
+    CHECK_SESSION(exchanges, "pipeline.cu", "-DHALF=4");
 }
 
 // The program prints its variables at each breakpoint, and so is its own oracle.

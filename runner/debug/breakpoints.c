@@ -1,6 +1,6 @@
 // Breakpoints and watchpoints.
-#include "checker/tape/expression.h"
 #include "runner/debug/commands.h"
+#include "runner/debug/constants.h"
 
 static Breakpoint *point_at(const Session *session, unsigned index)
 {
@@ -66,13 +66,14 @@ static bool set_breakpoint(Session *session, const char *rest, bool is_temporary
     g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)if\\b", rest, 0, 0);
     const char *condition = parts[0] && parts[1] ? g_strstrip(parts[1]) : NULL;
     Breakpoint point = {.is_temporary = is_temporary};
-    Viewpoint view = session_view(session);
+    g_autofree char *expanded = NULL;
     const char *file = NULL;
     if (!breakpoints_locate(session, parts[0] ? g_strstrip(parts[0]) : "", &point.stop, &file,
                             error) ||
-        (condition && !expression_check(&view, condition, error)))
+        (condition && !(expanded = constants_expand_checked(session, condition, error))))
         return false;
-    point.stop.condition = g_intern_string(condition);
+    point.stop.condition = g_intern_string(expanded);
+    point.subject = g_intern_string(condition);
     session_say(session, ROLE_PLAIN, "%s %u at %s:%d.",
                 is_temporary ? "Temporary breakpoint" : "Breakpoint", add(session, point), file,
                 point.stop.line);
@@ -194,7 +195,7 @@ bool breakpoints_list(Session *session, const char *rest G_GNUC_UNUSED,
             : stop->kind == STOP_LINE ? g_strdup_printf("%s:%d", stop->name, stop->line)
                                       : g_strdup_printf("`%s`", stop->name);
         session_say(session, ROLE_PLAIN, "%-3u %s%s%s%s%s, hit %u time%s", point->number, where,
-                    stop->condition ? " if " : "", stop->condition ? stop->condition : "",
+                    stop->condition ? " if " : "", stop->condition ? point->subject : "",
                     point->is_temporary ? ", once" : "", point->is_disabled ? ", disabled" : "",
                     point->hits, point->hits == 1 ? "" : "s");
     }
@@ -257,7 +258,7 @@ void breakpoints_add_commands(const Session *session, GStrvBuilder *commands)
         g_autofree char *line =
             stop->kind == STOP_LINE ? g_strdup_printf(":%d", stop->line) : g_strdup("");
         g_autofree char *command = g_strconcat(
-            "break ", stop->name, line, stop->condition ? " if " : NULL, stop->condition, NULL);
+            "break ", stop->name, line, stop->condition ? " if " : NULL, point->subject, NULL);
         if (!is_watchpoint(point) && !point->is_disabled && !point->is_temporary)
             g_strv_builder_add(commands, command);
     }

@@ -48,6 +48,8 @@ static void greet(Session *session, Page *page)
     session->out = page;
     if (!session->has_screen)
         session_say(session, ROLE_FAINT, "The commands are gdb's, and `help` lists them.");
+    if (!session->has_screen && session->debuggee->test)
+        result_write_shown(page, session->debuggee->test->name);
     if (session->debuggee->lacks_input)
         session_say(session, ROLE_WARNING,
                     "The program's input is empty. `--input FILE` gives it one.");

@@ -174,6 +174,7 @@ void grid_write(Session *session, Page *page, const Named *array, uint64_t offse
     if (grid.length == 0)
         return;
     grid.columns = grid.is_nested ? row_size / grid.size : shapes_find_columns(session, array);
+    grid.columns = MIN(grid.columns, grid.length);
     grid.is_wrapped = grid.columns == 0;
     mark_line(&grid);
     uint64_t focus = MIN((offset - array->value.span.offset) / grid.size, grid.length - 1);

@@ -157,10 +157,11 @@ bool debug_finding(Session *session, const char *rest, GError **error)
                     finding->message);
     if (answer.hit.step)
         moves_arrive(session);
-    g_autofree char *line = words_line(session, finding->file, finding->line);
-    if (answer.kind == ANSWER_NONE)
-        session_say(session, ROLE_PLAIN, "%s That is %s%s%sin no kernel.", finding->message,
-                    finding->line ? "at " : "", finding->line ? line : "",
-                    finding->line ? ", which is " : "");
+    if (answer.kind == ANSWER_NONE) {
+        session_say(session, ROLE_PLAIN, "Finding %u is on no line that a kernel runs.",
+                    session->finding);
+        result_write_place(session->out, ROLE_PLAIN, finding->file, finding->line, session->file);
+        page_prose(session->out, ROLE_PLAIN, finding->message);
+    }
     return true;
 }

@@ -1,6 +1,6 @@
 // The commands that only show something.
-#include "checker/tape/expression.h"
 #include "runner/debug/commands.h"
+#include "runner/debug/constants.h"
 
 enum { LISTED_LINES = 10, GRID_ROWS = 34, MOST_FRAMES = 100 };
 
@@ -54,9 +54,9 @@ bool debug_whatis(Session *session, const char *rest, GError **error)
 
 bool debug_display(Session *session, const char *rest, GError **error)
 {
-    Viewpoint view = session_view(session);
+    g_autofree char *expanded = constants_expand_checked(session, rest, error);
     TapeValue value = {0};
-    if (!expression_check(&view, rest, error))
+    if (!expanded)
         return false;
     g_ptr_array_add(session->displays, g_strdup(rest));
     g_autofree char *name = g_strdup_printf("%u: %s", session->displays->len, rest);
@@ -79,8 +79,8 @@ bool debug_undisplay(Session *session, const char *rest, GError **error)
 
 bool debug_lanes(Session *session, const char *rest, GError **error)
 {
-    Viewpoint view = session_view(session);
-    if (*rest && !expression_check(&view, rest, error))
+    g_autofree char *expanded = *rest ? constants_expand_checked(session, rest, error) : NULL;
+    if (*rest && !expanded)
         return false;
     if (*rest)
         table_write_expression(session, session->out, rest);
@@ -285,7 +285,7 @@ bool debug_list(Session *session, const char *rest, GError **error)
     int first =
         !*rest && session->listed ? session->listed + 1 : MAX(stop.line - LISTED_LINES / 2, 1);
     if (!session_source(session, file, first))
-        return fail(error, "%s has no line %d", file, first);
+        return fail(error, "That is past the end of %s", file);
     session->listed = first + LISTED_LINES - 1;
     session->listed_file = file;
     place_write_source(session, session->out, file, first, session->listed);

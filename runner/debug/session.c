@@ -1,6 +1,7 @@
 #include "runner/debug/session.h"
 
 #include "checker/tape/expression.h"
+#include "runner/debug/constants.h"
 
 enum { KEPT_TAPES = 8 };
 
@@ -39,6 +40,7 @@ void session_free(Session *session)
     g_ptr_array_unref(session->displays);
     g_hash_table_unref(session->columns);
     g_hash_table_unref(session->sources);
+    g_clear_pointer(&session->model, sources_free);
     g_free(session->repeated);
     g_free(session->announced);
     g_free(session);
@@ -182,7 +184,8 @@ static bool try_evaluating(Session *session, const char *text, TapeValue *value,
 
 bool session_evaluate(Session *session, const char *text, TapeValue *value, GError **error)
 {
-    try_evaluating(session, text, value, NULL);
+    g_autofree char *expanded = constants_expand(session, text);
+    try_evaluating(session, expanded, value, NULL);
     if (session->tape->missed) {
         Session before = *session;
         Search search = session_search_block(
@@ -194,7 +197,7 @@ bool session_evaluate(Session *session, const char *text, TapeValue *value, GErr
         session->lane = before.lane;
         session->frame = before.frame;
     }
-    return try_evaluating(session, text, value, error);
+    return try_evaluating(session, expanded, value, error);
 }
 
 const char *session_source(Session *session, const char *file, int line)

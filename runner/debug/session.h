@@ -2,6 +2,7 @@
 // console and the Debug view give it commands as text.
 #pragma once
 
+#include "checker/debuginfo/source.h"
 #include "checker/grade/debuggee.h"
 #include "checker/tape/values.h"
 #include "runner/text/result.h"
@@ -9,7 +10,7 @@
 typedef struct {
     unsigned number;
     Stop stop;           // Its texts are interned.
-    const char *subject; // What a watchpoint was set on.
+    const char *subject; // What a watchpoint was set on, or a condition as it was typed.
     bool is_temporary;
     bool is_disabled;
     unsigned hits;
@@ -38,6 +39,7 @@ typedef struct {
     GPtrArray *displays;       // Expressions.
     GHashTable *columns;       // That the user has given to arrays, by name.
     GHashTable *sources;       // The lines of each file.
+    Sources *model;            // For constants.h. It is NULL until then.
     char *repeated;            // What an empty line does.
     char *announced;           // The latest heading that was printed.
     int listed;                // The last line that `list` showed, or zero.

@@ -1,5 +1,6 @@
 // Variables as a table across a warp's lanes. An inactive lane's heading is in parentheses.
 #include "checker/tape/expression.h"
+#include "runner/debug/constants.h"
 #include "runner/debug/panes.h"
 
 enum { MAX_LEAVES = 8, MAX_NAME_COLUMNS = 14, MAX_CELL_COLUMNS = 14, MAX_NESTING = 4 };
@@ -25,9 +26,9 @@ static GArray *rows_new(void)
     return rows;
 }
 
-static Row evaluate_row(const Session *session, const char *expression)
+static Row evaluate_row(const Session *session, const char *name, const char *expression)
 {
-    Row row = {.name = g_strdup(expression)};
+    Row row = {.name = g_strdup(name)};
     Viewpoint view = session_view(session);
     for (view.lane = 0; view.lane < TAPE_LANES; view.lane++) {
         TapeValue value;
@@ -37,6 +38,12 @@ static Row evaluate_row(const Session *session, const char *expression)
                                        : g_strdup("?");
     }
     return row;
+}
+
+static Row evaluate_typed(Session *session, const char *expression)
+{
+    g_autofree char *expanded = constants_expand(session, expression);
+    return evaluate_row(session, expression, expanded);
 }
 
 // A library's private members are left out.
@@ -96,7 +103,7 @@ static GArray *list_rows(Session *session)
         if (!is_grid && !is_hidden(tape, variables, i))
             list_leaves(tape, name, value.type, leaves, 0);
         for (unsigned j = 0; j < leaves->len; j++) {
-            Row row = evaluate_row(session, leaves->pdata[j]);
+            Row row = evaluate_row(session, leaves->pdata[j], leaves->pdata[j]);
             row.is_urgent = mentions(line, name);
             g_array_append_val(rows, row);
         }
@@ -197,7 +204,7 @@ static void write_rows(const Session *session, Page *page, GArray *rows, bool ha
 void table_write_expression(Session *session, Page *page, const char *expression)
 {
     g_autoptr(GArray) rows = rows_new();
-    Row row = evaluate_row(session, expression);
+    Row row = evaluate_typed(session, expression);
     write_rows(session, page, g_array_append_val(rows, row), true);
 }
 
@@ -228,7 +235,7 @@ void table_write_variables(Session *session, Page *page, int rows_allowed, bool 
     g_autoptr(Page) uniform = page_new(page->width);
     move_uniform(rows, uniform);
     for (unsigned i = 0; session->has_screen && i < session->displays->len; i++) {
-        Row row = evaluate_row(session, session->displays->pdata[i]);
+        Row row = evaluate_typed(session, session->displays->pdata[i]);
         row.is_urgent = true;
         g_array_append_val(rows, row);
     }

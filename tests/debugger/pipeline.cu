@@ -98,3 +98,7 @@ int main()
     printf("%d\n", shared[0]);
     cudaFree(d_in), cudaFree(d_out), cudaFree(d_copy), cudaFree(shared);
 }
+
+#define SIDE HALF + HALF
+[[maybe_unused]] constexpr float EDGE = 8, CELLS = EDGE * 8 + 1 / 2;
+#define FOREVER FOREVER + 1
