@@ -1,38 +1,10 @@
 // Buffers that kernels use only in part. Correct programs do that too, with borders, padding and
 // spare room, so most of this is about telling those from a wrong grid, guard, loop or index.
-#include "checker/diagnose/audit.h"
-#include "checker/diagnose/children.h"
-#include "checker/diagnose/subscripts.h"
-#include <inttypes.h>
+#include "checker/diagnose/gaps.h"
 
 enum { WARP_THREADS = 32 };
 
-typedef enum {
-    CAUSE_INDEX,
-    CAUSE_LOOP,
-    CAUSE_GRID,
-    CAUSE_GUARD,
-    CAUSE_ARGUMENT,
-    CAUSE_LAUNCHES
-} Cause;
-
-// One set of gaps, with the accesses that left them.
-typedef struct {
-    Diagnosis *diagnosis;
-    const BufferUse *use;
-    const BufferAccesses *accesses;
-    const Gaps *gaps;
-    const Launch *launch;
-    Name name;
-    uint64_t unit; // The bytes of an element.
-    Subscript subscript;
-    bool is_prefix; // Only the end is left out.
-    uint64_t run;   // The elements before the first gap.
-    bool is_uneven; // Some elements are touched more often than others.
-    Cause cause;
-} Shortfall;
-
-static uint64_t find_extent(const Launch *launch, unsigned axis)
+uint64_t gaps_count_threads(const Launch *launch, unsigned axis)
 {
     return axis == 0   ? (uint64_t)launch->grid.x * launch->block.x
            : axis == 1 ? (uint64_t)launch->grid.y * launch->block.y
@@ -66,7 +38,7 @@ static bool ends_with_grid(const Shortfall *shortfall)
     const Launch *launch = shortfall->launch;
     bool is_slowest = true;
     for (unsigned axis = AXES; shortfall->run > 0 && axis-- > 0;) {
-        uint64_t extent = find_extent(launch, axis);
+        uint64_t extent = gaps_count_threads(launch, axis);
         if (extent == 1 && (axis > 0 || !is_slowest))
             continue;
         if (shortfall->accesses->exhausted_axes >> axis & 1 && shortfall->run % extent == 0 &&
@@ -79,11 +51,11 @@ static bool ends_with_grid(const Shortfall *shortfall)
 }
 
 // The kernel is written for rows and columns, and is launched with one row.
-static bool lacks_rows(const Shortfall *shortfall)
+bool gaps_lack_rows(const Shortfall *shortfall)
 {
     const Statement *function =
         sources_function(shortfall->diagnosis->sources, shortfall->subscript.at, NULL);
-    return function && shortfall->is_prefix && find_extent(shortfall->launch, 1) == 1 &&
+    return function && shortfall->is_prefix && gaps_count_threads(shortfall->launch, 1) == 1 &&
            uses_find_last(function->span, "threadIdx.y", NULL);
 }
 
@@ -92,7 +64,7 @@ static bool is_told_too_little(const Shortfall *shortfall)
 {
     const Launch *launch = shortfall->launch;
     uint64_t whole = shortfall->gaps->total / shortfall->unit;
-    return shortfall->is_prefix && find_extent(launch, 0) - whole < launch->block.x &&
+    return shortfall->is_prefix && gaps_count_threads(launch, 0) - whole < launch->block.x &&
            whole - shortfall->run >= launch->block.x && is_given(launch, shortfall->run, false);
 }
 
@@ -107,11 +79,11 @@ static Cause find_cause(const Shortfall *shortfall)
     if (shortfall->is_uneven ||
         (shortfall->gaps->period && shortfall->gaps->period <= 4 * shortfall->unit))
         return CAUSE_INDEX;
-    if (is_told_too_little(shortfall) && !lacks_rows(shortfall))
+    if (is_told_too_little(shortfall) && !gaps_lack_rows(shortfall))
         return CAUSE_ARGUMENT;
     const Statement *loop = subscript_loop(shortfall->diagnosis, shortfall->subscript);
     bool is_stride_loop = loop && span_find(lexeme_contents(loop->head), "gridDim blockDim");
-    if ((ends_with_grid(shortfall) || lacks_rows(shortfall)) &&
+    if ((ends_with_grid(shortfall) || gaps_lack_rows(shortfall)) &&
         (!loop || (is_store && !is_stride_loop)))
         return CAUSE_GRID;
     if (has_idle_threads && (!loop || is_store) &&
@@ -149,7 +121,7 @@ static bool measure(Shortfall *shortfall, Diagnosis *diagnosis, const BufferUse 
     bool is_product = shortfall->is_prefix && shortfall->cause != CAUSE_GRID;
     uint64_t whole = (shortfall->is_prefix || !gaps->period ? gaps->total : gaps->period) / unit;
     bool is_asked_for = shortfall->cause != CAUSE_LAUNCHES && shortfall->cause != CAUSE_ARGUMENT &&
-                        !lacks_rows(shortfall) && shortfall->run > 0 &&
+                        !gaps_lack_rows(shortfall) && shortfall->run > 0 &&
                         is_given(launch, shortfall->run, is_product) &&
                         !is_given(launch, whole, shortfall->is_prefix);
     // Data is unlikely to stop just where the grid does.
@@ -220,125 +192,12 @@ static bool is_input_short(const Shortfall *shortfall)
         return true;
     bool is_at_end = gaps->count == 1 && (gaps->first == gaps->low || shortfall->is_prefix);
     bool is_by_blocks = gaps->period && shortfall->run >= WARP_THREADS &&
-                        shortfall->run % launch->block.x == 0 && find_extent(launch, 1) == 1;
+                        shortfall->run % launch->block.x == 0 && gaps_count_threads(launch, 1) == 1;
     bool is_short_of_rows = gaps->period && gaps->first_end - gaps->first == shortfall->unit &&
                             gaps->period > 4 * shortfall->unit;
     if (shortfall->cause == CAUSE_LOOP && !is_one)
         return is_at_end || is_by_blocks || is_short_of_rows;
     return (is_at_end || is_by_blocks) && !has_whole_result(shortfall);
-}
-
-static const char *say_range(const Shortfall *shortfall, uint64_t start, uint64_t end)
-{
-    uint64_t first = start / shortfall->unit, last = (end - 1) / shortfall->unit;
-    return first == last ? say("%" PRIu64, first) : say("%" PRIu64 " to %" PRIu64, first, last);
-}
-
-// "24 of the 1024 elements of `x`", and then "1000 to 1023".
-static const char *say_share(const Shortfall *shortfall)
-{
-    return say("%" PRIu64 " of the %" PRIu64 " elements of %s",
-               shortfall->gaps->missed / shortfall->unit, shortfall->gaps->total / shortfall->unit,
-               say_name(shortfall->name, "a buffer"));
-}
-
-static const char *say_gaps(const Shortfall *shortfall)
-{
-    const Gaps *gaps = shortfall->gaps;
-    const char *first = say_range(shortfall, gaps->first, gaps->first_end);
-    const char *last = say_range(shortfall, gaps->last, gaps->last_end);
-    const char *noun = gaps->first_end - gaps->first > shortfall->unit || gaps->count == 2
-                           ? "elements"
-                           : "element";
-    return gaps->count == 1   ? say("%s %s", noun, first)
-           : gaps->count == 2 ? say("%s %s and %s", noun, first, last)
-           : gaps->period     ? say("%s %s, and the same every %" PRIu64 " on", noun, first,
-                                    gaps->period / shortfall->unit)
-                          : say("%s %s, and %" PRIu64 " more ranges up to %" PRIu64, noun, first,
-                                gaps->count - 1, (gaps->last_end - 1) / shortfall->unit);
-}
-
-static const char *say_threads(const Launch *launch)
-{
-    uint64_t x = find_extent(launch, 0), y = find_extent(launch, 1), z = find_extent(launch, 2);
-    return z > 1   ? say("%" PRIu64 " x %" PRIu64 " x %" PRIu64 " threads", x, y, z)
-           : y > 1 ? say("%" PRIu64 " x %" PRIu64 " threads", x, y)
-                   : say_count(x, "thread");
-}
-
-// The line of the cause, and a sentence about it.
-static const char *say_cause(const Shortfall *shortfall, SourceLine *at)
-{
-    Diagnosis *diagnosis = shortfall->diagnosis;
-    Subscript subscript = shortfall->subscript;
-    const Statement *statement = shortfall->cause == CAUSE_LOOP
-                                     ? subscript_loop(diagnosis, subscript)
-                                     : subscript_guard(diagnosis, subscript);
-    switch (shortfall->cause) {
-    case CAUSE_GRID:
-        *at = find_grid_line(diagnosis, shortfall->launch);
-        *at = at->line ? *at : launch_line(diagnosis, shortfall->launch);
-        if (lacks_rows(shortfall))
-            return "The kernel uses `threadIdx.y`, but the launch has only one row of threads.";
-        return say("The grid ends there: it has %s in all.", say_threads(shortfall->launch));
-    case CAUSE_ARGUMENT:
-        *at = launch_line(diagnosis, shortfall->launch);
-        return say("The launch tells it of only %" PRIu64 ", though it has threads for all.",
-                   shortfall->run);
-    case CAUSE_LAUNCHES:
-        *at = launch_line(diagnosis, shortfall->launch);
-        return "This launch is made more than once, and writes the same elements again.";
-    case CAUSE_GUARD:
-    case CAUSE_LOOP:
-        *at = lexeme_line(statement->head);
-        return shortfall->cause == CAUSE_LOOP ? "This loop does not reach them."
-                                              : say("The test `%s` keeps threads from them.",
-                                                    span_text(statement_condition(statement)));
-    case CAUSE_INDEX:
-        break;
-    }
-    const Lexeme *definition = subscript_definition(subscript);
-    const char *index =
-        subscript.index.first ? say("The index `%s`", span_text(subscript.index)) : "This index";
-    bool is_repeated = shortfall->is_uneven ||
-                       (shortfall->accesses->launches == 1 && shortfall->accesses->actor.is_write &&
-                        shortfall->accesses->bytes > shortfall->accesses->covered);
-    *at = definition ? lexeme_line(definition) : subscript.at;
-    return say("%s misses them%s.", index,
-               is_repeated ? ", and comes to others more than once" : "");
-}
-
-static Finding *describe_shortfall(const Shortfall *shortfall)
-{
-    Diagnosis *diagnosis = shortfall->diagnosis;
-    const BufferUse *use = shortfall->use;
-    bool is_result = shortfall->accesses->actor.is_write;
-    const char *what = say_name(shortfall->name, "the buffer");
-    SourceLine at = {0};
-    const char *cause = say_cause(shortfall, &at);
-    Finding *finding = finding_new(is_result ? FINDING_PARTLY_WRITTEN : FINDING_PARTLY_READ,
-                                   at.file, at.line, "`%s` never %s %s: %s. %s",
-                                   shortfall->launch->kernel->name, is_result ? "writes" : "reads",
-                                   say_share(shortfall), say_gaps(shortfall), cause);
-    relate(finding, shortfall->subscript.at,
-           say("%s is %s here", what, is_result ? "written" : "read"));
-    if (shortfall->cause != CAUSE_GRID) {
-        const Statement *guard = subscript_guard(diagnosis, shortfall->subscript);
-        relate_definitions(diagnosis, finding, shortfall->subscript.index);
-        relate(finding, lexeme_line(guard ? guard->head : NULL),
-               "this decides which threads do so");
-    }
-    relate_callers(diagnosis, finding, &shortfall->accesses->actor);
-    relate_shape(diagnosis, finding, shortfall->launch);
-    if (shortfall->gaps == &use->unwritten)
-        relate(finding, launch_line(diagnosis, use->loads.actor.launch),
-               "this launch reads the missing elements");
-    else if (is_result)
-        relate_site(diagnosis, finding, use->fetched, "this copies the missing elements too");
-    relate_site(diagnosis, finding, use->filled,
-                is_result ? "the missing elements keep what they get here"
-                          : say("%s is filled here", what));
-    return finding;
 }
 
 // Each launch of a kernel has a piece of some input to itself, so each has a result of its own.
@@ -394,7 +253,7 @@ static Finding *check_result(Diagnosis *diagnosis, const BufferUse *use)
     return (measure(&shortfall, diagnosis, use, &use->unfetched) && is_result_short(&shortfall)) ||
                    (measure(&shortfall, diagnosis, use, &use->unwritten) &&
                     is_result_short(&shortfall))
-               ? describe_shortfall(&shortfall)
+               ? gaps_describe(&shortfall)
                : describe_overwrite(diagnosis, use);
 }
 
@@ -402,7 +261,7 @@ static Finding *check_input(Diagnosis *diagnosis, const BufferUse *use)
 {
     Shortfall shortfall;
     return measure(&shortfall, diagnosis, use, &use->unread) && is_input_short(&shortfall)
-               ? describe_shortfall(&shortfall)
+               ? gaps_describe(&shortfall)
                : NULL;
 }
 
@@ -413,7 +272,7 @@ void audit_buffers(Diagnosis *diagnosis, GPtrArray *warnings)
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; !diagnosis->trace->is_sampled && i < 2 * buffers->len; i++) {
         bool is_result = i < buffers->len;
-        const BufferUse *use = &g_array_index(buffers, BufferUse, i % buffers->len);
+        const BufferUse *use = &g_array_index(buffers, BufferUse, is_result ? i : i - buffers->len);
         const Launch *launch = (is_result ? use->stores : use->loads).actor.launch;
         if (!launch || g_hash_table_contains(warned, launch->kernel))
             continue;

@@ -131,7 +131,7 @@ const Statement *subscript_guard(Diagnosis *diagnosis, Subscript subscript)
 const Statement *subscript_overwriting_loop(Diagnosis *diagnosis, Subscript subscript)
 {
     const Lexeme *sign = subscript.index.first ? subscript.index.after + 1 : NULL;
-    const Statement *loop = lexeme_is(sign, "=") ? statement_guard(sign->statement) : NULL;
+    const Statement *loop = sign && lexeme_is(sign, "=") ? statement_guard(sign->statement) : NULL;
     if (!loop || loop->kind != STATEMENT_FOR || subscript_loop(diagnosis, subscript) == loop)
         return NULL;
     LexemeSpan body = {loop->head->partner, loop->span.after};
