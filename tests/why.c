@@ -105,6 +105,9 @@ static void expect_blame(const Mistake *mistake, const char *course)
 }
 
 static const Mistake mistakes[] = {
+    {"tiled-multiply", "b[(start + y) * columns", "b[(start / TILE + y) * columns",
+     "\"repeated\": \"`d_b[1..3][0]`\"", true},
+    {"blur", "x >= width", "x >= width - 1", "the last column, which no thread wrote", true},
     {"halo", "for (int i = 0; i < n; i++)\n        printf",
      "for (int i = 1; i < n; i++)\n        printf", "it decides what is printed", false},
     {"lost-updates", "for (int i = 0; i < n; i++)", "for (int i = 0; i + 1 < n; i++)",

@@ -126,6 +126,10 @@ char *judge_describe_input(const Case *test);
 char *judge_describe_prints(const Outcome *outcome); // Those that are not graded; or NULL.
 // Sets `input`, `arguments`, `expected` and `actual`.
 void judge_describe_outputs(CaseResult *result, const Case *test, GBytes *expected, GBytes *actual);
+// It follows the reason of a case that `is_lucky`.
+#define LUCKY_GPU \
+    " That is on the simulator, with threads in another order; the GPU was right by luck."
+
 // Fails if the simulator could not run some case. `what` is what the lesson checks.
 bool judge_needs_simulator(const Grading *grading, const char *what, GError **error);
 

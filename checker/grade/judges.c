@@ -97,13 +97,9 @@ bool judge_output(Grading *grading, const Check *check, GError **error)
             judge_describe_outputs(result, grading->lesson->cases->pdata[i],
                                    grading->answers->pdata[i], outcome->output);
             result->first_difference = difference.line;
+            result->is_lucky = outcome != trial_outcome(trial_at(grading, i));
             g_autofree char *reason =
-                g_strconcat(difference.reason,
-                            outcome == trial_outcome(trial_at(grading, i))
-                                ? NULL
-                                : " That is on the simulator, with threads in another order; the "
-                                  "GPU was right by luck.",
-                            NULL);
+                g_strconcat(difference.reason, result->is_lucky ? LUCKY_GPU : NULL, NULL);
             grading_fail_case(grading, i, check, reason);
         }
         g_free(difference.reason);

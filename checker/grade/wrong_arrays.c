@@ -6,8 +6,13 @@
 #include "checker/grade/shrink.h"
 #include "checker/grade/wrong_result.h"
 
-// That the harness fetches elements which nothing wrote says neither which they are, nor why. But
-// it is enough for an exercise that is as it was handed out.
+// That the harness fetches elements which nothing wrote says neither which they are, nor why.
+static bool is_gap(const Lesson *lesson, const Finding *finding)
+{
+    return finding->kind == FINDING_UNINITIALISED_VALUE && lesson_is_harness(lesson, finding->file);
+}
+
+// A gap is enough for an exercise that is as it was handed out.
 bool wrong_arrays_are_unexplained(const Grading *grading)
 {
     const Lesson *lesson = grading->lesson;
@@ -16,10 +21,8 @@ bool wrong_arrays_are_unexplained(const Grading *grading)
     bool is_begun = !files_has_content(lesson->exercise->exercise_path, first->text);
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        bool is_gap = is_begun && finding->kind == FINDING_UNINITIALISED_VALUE &&
-                      lesson_is_harness(lesson, finding->file);
-        if (finding->is_error && !is_gap && finding->kind != FINDING_LEAK &&
-            finding->kind != FINDING_OVER_BUDGET)
+        if (finding->is_error && !(is_begun && is_gap(lesson, finding)) &&
+            finding->kind != FINDING_LEAK && finding->kind != FINDING_OVER_BUDGET)
             return false;
     }
     return true;
@@ -92,6 +95,11 @@ bool wrong_arrays_blame(Grading *grading, unsigned index, const Build *solution,
     if (!run.outcome && !(run.outcome = run_one(&setup, error)))
         return false;
     *finding = find_result(lesson, &setup, solution, &run, error);
+    // One mistake is one finding.
+    GPtrArray *findings = grading->report->findings;
+    for (unsigned i = *finding ? findings->len : 0; i-- > 0;)
+        if (is_gap(lesson, findings->pdata[i]))
+            g_ptr_array_remove_index(findings, i);
     if (*finding && is_shrunk)
         report_shrunk(grading->report, lesson, &run, g_steal_pointer(finding));
     return true;

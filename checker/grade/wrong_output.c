@@ -84,6 +84,10 @@ bool wrong_output_explain(Grading *grading, Build *solution, Detail detail, GErr
     // The verdict stands, whatever becomes of these further runs.
     if (!find_blame(grading, index, solution, detail, &blame, NULL))
         return processes_may_go_on(error);
+    if (blame.finding && result->is_lucky) {
+        g_autofree char *message = blame.finding->message;
+        blame.finding->message = g_strconcat(message, LUCKY_GPU, NULL);
+    }
     if (!blame.finding && blame.is_host_at_fault)
         blame.finding = blame_host(grading->setups[index].build, blame.fetched_at, result);
     if (blame.finding) {

@@ -199,12 +199,13 @@ const char *verdict_name(Verdict verdict)
 
 static json_t *case_to_json(const CaseResult *result)
 {
-    return json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:O*, s:o*, s:o*}", "name",
-                     result->name, "points", json_points(result->points), "verdict",
+    return json_pack("{s:s, s:o, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:O*, s:o*, s:o*, s:o*}",
+                     "name", result->name, "points", json_points(result->points), "verdict",
                      verdict_name(result->verdict), "reason", result->reason, "input",
                      result->input, "expected", result->expected, "actual", result->actual,
                      "printed", result->printed, "arguments", result->arguments, "telling",
-                     result->is_telling ? json_true() : NULL, "first_difference",
+                     result->is_telling ? json_true() : NULL, "lucky",
+                     result->is_lucky ? json_true() : NULL, "first_difference",
                      result->first_difference ? json_integer(result->first_difference) : NULL);
 }
 
@@ -306,7 +307,8 @@ static CaseResult case_from_json(const json_t *item)
                         json_int_member(item, "first_difference"),
                         json_dup_member(item, "printed"),
                         json_is_true(json_object_get(item, "telling")),
-                        json_incref(json_object_get(item, "arguments"))};
+                        json_incref(json_object_get(item, "arguments")),
+                        json_is_true(json_object_get(item, "lucky"))};
 }
 
 Report *report_from_json(const json_t *object)

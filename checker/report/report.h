@@ -18,6 +18,7 @@ typedef struct {
     char *printed;   // If it failed, the start of what it printed that is not graded, if anything.
     bool is_telling; // Further runs have shown where its wrong output comes from.
     json_t *arguments; // Those in `input` by name, if the lesson declares its function.
+    bool is_lucky;     // A GPU gave the right output, which another order of threads does not.
 } CaseResult;
 
 typedef struct {

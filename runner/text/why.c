@@ -51,7 +51,8 @@ static void write_inputs(Page *page, int margin, const json_t *why)
               is_partial ? made ? "and more, which the trail does not reach"
                                 : "The trail does not reach its inputs."
                          : NULL);
-    if (is_compared && !text_of(why, "foreign") && !text_of(why, "missing")) {
+    if (is_compared && !text_of(why, "foreign") && !text_of(why, "missing") &&
+        !text_of(why, "repeated")) {
         write_row(page, margin, "needs", ROLE_PLAIN,
                   "just those, so the mistake is in what is done with them");
         return;
@@ -60,6 +61,7 @@ static void write_inputs(Page *page, int margin, const json_t *why)
     if (g_strcmp0(text_of(why, "missing"), text_of(why, "needs")) != 0)
         write_row(page, margin, "lacks", ROLE_PLAIN, text_of(why, "missing"));
     write_row(page, margin, "not needed", ROLE_PLAIN, text_of(why, "foreign"));
+    write_row(page, margin, "used twice", ROLE_PLAIN, text_of(why, "repeated"));
 }
 
 static void write_lines(Page *page, int margin, const json_t *lines, const char *key,

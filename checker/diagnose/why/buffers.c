@@ -158,15 +158,26 @@ static int compare_items(const void *a, const void *b)
     return (one->index > other->index) - (one->index < other->index);
 }
 
-void items_settle(GArray *items)
+GArray *items_settle_repeats(GArray *items)
 {
     g_array_sort(items, compare_items);
+    GArray *repeats = items_new();
     Item *all = (Item *)items->data;
     unsigned kept = 0;
-    for (unsigned i = 0; i < items->len; i++)
-        if (kept == 0 || compare_items(&all[kept - 1], &all[i]) != 0)
+    for (unsigned i = 0, count = 0; i < items->len; i++) {
+        count = kept > 0 && compare_items(&all[kept - 1], &all[i]) == 0 ? count + 1 : 1;
+        if (count == 1)
             all[kept++] = all[i];
+        else if (count == 2)
+            g_array_append_val(repeats, all[i]);
+    }
     g_array_set_size(items, kept);
+    return repeats;
+}
+
+void items_settle(GArray *items)
+{
+    g_array_unref(items_settle_repeats(items));
 }
 
 bool items_have(const GArray *items, Item item)

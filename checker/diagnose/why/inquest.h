@@ -29,7 +29,8 @@ typedef struct {
 typedef struct {
     Why *why;
     const Difference *difference;
-    bool has_foreign;
+    const GArray *extra; // The inputs that do not belong, or else those that came twice.
+    bool has_foreign;    // There are some.
     bool lacks_some;
     GArray *lines; // Suspicion
 } Inquest;

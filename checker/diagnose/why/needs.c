@@ -1,8 +1,9 @@
 // The inputs that a solution uses for an element, in a form that shows nothing of its code, and how
 // an attempt's differ from them.
 //
-// `inputs` has a digest of each buffer's name and of its bytes. `elements` has, by index, two
-// lists: of what flows in, and of what only steers. Each is runs of [buffer, first, step, count].
+// `inputs` has a digest of each buffer's name and of its bytes. `elements` has, by index, three
+// lists: of what flows in, of what only steers, and of what is loaded more than once. Each is runs
+// of [buffer, first, step, count].
 #include "checker/diagnose/why/state.h"
 
 #include <inttypes.h>
@@ -48,8 +49,9 @@ json_t *needs_list(Why *why)
         work += why->walked->len;
         if (!ancestors.is_partial && !ancestors.has_unfollowed)
             json_object_set_new(elements, say("%" PRIu64, index),
-                                json_pack("[o, o]", list_runs(why, ancestors.flowing),
-                                          list_runs(why, ancestors.steering)));
+                                json_pack("[o, o, o]", list_runs(why, ancestors.flowing),
+                                          list_runs(why, ancestors.steering),
+                                          list_runs(why, ancestors.repeated)));
     }
     json_t *inputs = json_array();
     for (unsigned i = 0; i < why->inputs->len; i++)
@@ -116,9 +118,11 @@ Difference needs_compare(Why *why, const Ancestors *ancestors)
         ((Buffer *)why->inputs->pdata[i])->is_strange =
             !g_ptr_array_find(matches, why->inputs->pdata[i], NULL);
     GArray *flowing = items_new(), *steering = items_new();
+    g_autoptr(GArray) repeated = items_new();
     bool is_known = lists && !ancestors->is_partial &&
                     read_runs(matches, json_array_get(lists, 0), flowing) &&
-                    read_runs(matches, json_array_get(lists, 1), steering);
+                    read_runs(matches, json_array_get(lists, 1), steering) &&
+                    read_runs(matches, json_array_get(lists, 2), repeated);
     for (unsigned i = 0; i < ancestors->flowing->len && is_known; i++) {
         Buffer *buffer = g_array_index(ancestors->flowing, Item, i).buffer;
         is_known = !buffer->is_input || g_ptr_array_find(matches, buffer, NULL) ||
@@ -133,7 +137,8 @@ Difference needs_compare(Why *why, const Ancestors *ancestors)
         is_count && ancestors->flowing->len == 0 ? ancestors->steering : ancestors->flowing,
         flowing, steering);
     Difference difference = {needed, items_new(),
-                             leave_out(needed, ancestors->flowing, ancestors->steering)};
+                             leave_out(needed, ancestors->flowing, ancestors->steering),
+                             leave_out(ancestors->repeated, repeated, foreign)};
     for (const Item *item = (Item *)foreign->data; item < (Item *)foreign->data + foreign->len;
          item++)
         if (item->buffer->is_input)

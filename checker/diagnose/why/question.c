@@ -72,14 +72,17 @@ static void find_start(Start *start)
     if (!launch ||
         (start->length && find_allocation(start->peek->trace, &(uint64_t){start->address})))
         return;
-    // A kernel's own name for it serves too, unless the host has given that to something else.
+    // A kernel's own name for it serves too, unless the host has given that to other device memory.
     g_autoptr(GArray) types = debug_argument_types(diagnosis->debug, start->peek->site);
     for (unsigned i = 0; i < MIN(types->len, launch->kernel->parameter_count); i++) {
         const char *name = parameter_name(diagnosis, launch->kernel, (int)i);
         Dwarf_Die plain, target;
-        if (name && type_peel(&g_array_index(types, Dwarf_Die, i), &plain) == DW_TAG_pointer_type)
-            consider(start, name, launch_pointer(launch, i),
-                     type_of(&plain, &target) ? &target : NULL, true);
+        if (!name || type_peel(&g_array_index(types, Dwarf_Die, i), &plain) != DW_TAG_pointer_type)
+            continue;
+        Start own = {start->why, start->peek, .text = start->text};
+        consider(&own, name, launch_pointer(launch, i), type_of(&plain, &target) ? &target : NULL,
+                 true);
+        *start = own.length ? own : *start;
     }
 }
 

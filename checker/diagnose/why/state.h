@@ -83,6 +83,8 @@ typedef struct {
 // Sets of items are sorted, and have each once.
 GArray *items_new(void);
 void items_settle(GArray *items);
+// The same, and gives those that it had more than once.
+GArray *items_settle_repeats(GArray *items);
 void items_add(Why *why, GArray *items, NodeId id);
 bool items_have(const GArray *items, Item item);
 // "`a[0][0..2]` and `b[1][0]`", or NULL if there are none. A few inputs get their values too.
@@ -97,6 +99,7 @@ typedef struct {
     NodeId writer;    // The latest of their marks.
     GArray *flowing;  // Item: the inputs that they were made from,
     GArray *steering; // and the others, which chose among values or paths.
+    GArray *repeated; // Those of the first that came by more than one load.
     bool is_partial;
     bool has_unfollowed; // That is for want of some block.
     GPtrArray *authors;  // Of all the nodes.
@@ -114,6 +117,7 @@ typedef struct {
     GArray *needed; // Item. These are all NULL if that is not known.
     GArray *foreign;
     GArray *missing;
+    GArray *repeated;
 } Difference;
 
 json_t *needs_list(Why *why);

@@ -130,6 +130,8 @@ static const char *say_stop(Why *why, const Stop *stop)
         return say("%s read %s", who, what);
     case NODE_UNWRITTEN:
         return say("%s read %s, which nothing had written", who, what);
+    case NODE_COMPUTE:
+        return "values were combined";
     case NODE_EXCHANGE:
         return "lanes of a warp passed it on";
     case NODE_FILL:
@@ -147,9 +149,13 @@ static json_t *list_stops(Why *why)
     g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof(Stop));
     for (unsigned i = 0; i < why->walked->len; i++) {
         NodeId id = g_array_index(why->walked, NodeId, i);
-        NodeKind kind = trail_node(why->trail, id)->kind;
-        if (why->reached[id] == REACH_FLOWS && kind >= NODE_EXCHANGE && kind != NODE_SENT &&
-            kind != NODE_UNFOLLOWED)
+        const Node *node = trail_node(why->trail, id);
+        bool combines = node->kind == NODE_COMPUTE &&
+                        trail_node(why->trail, node->from[0])->has_input &&
+                        trail_node(why->trail, node->from[1])->has_input;
+        bool moves =
+            node->kind >= NODE_EXCHANGE && node->kind != NODE_SENT && node->kind != NODE_UNFOLLOWED;
+        if (why->reached[id] == REACH_FLOWS && (combines || moves))
             add_to_stop(why, stops, id);
     }
     json_t *list = json_array();

@@ -172,7 +172,13 @@ static json_t *choose(Inquest *inquest)
 
 json_t *suspects_find(Why *why, const Ancestors *ancestors, const Difference *difference)
 {
-    Inquest inquest = {why, difference, difference->foreign && difference->foreign->len > 0,
+    const GArray *extra = difference->foreign && difference->foreign->len == 0
+                              ? difference->repeated
+                              : difference->foreign;
+    Inquest inquest = {why,
+                       difference,
+                       extra,
+                       extra && extra->len > 0,
                        difference->missing && difference->missing->len > 0,
                        g_array_new(FALSE, FALSE, sizeof(Suspicion))};
     if (!is_wrong(why, why->taken.bytes, why->request->index)) {

@@ -126,11 +126,14 @@ static NodeId *find_carriers(Why *why, const GArray *among, bool by_buffer)
     return carried;
 }
 
-static const char *say_foreign(Why *why, NodeId input, const char *verb)
+static const char *say_foreign(const Spreading *spreading, NodeId input, const char *verb)
 {
+    const Inquest *inquest = spreading->inquest;
     g_autoptr(GArray) items = items_new();
-    items_add(why, items, input);
-    return say("it %s %s, which does not belong", verb, items_say(why, items, false));
+    items_add(inquest->why, items, input);
+    return say("it %s %s, which %s", verb, items_say(inquest->why, items, false),
+               inquest->extra == inquest->difference->foreign ? "does not belong"
+                                                              : "is used twice");
 }
 
 // Whether a store replaced a result that then came to nothing.
@@ -169,8 +172,8 @@ static void clues_from_inputs(Spreading *spreading)
     Why *why = spreading->why;
     bool has_foreign = spreading->inquest->has_foreign;
     bool lacks_some = spreading->inquest->lacks_some;
-    g_autofree NodeId *carried =
-        find_carriers(why, has_foreign ? difference->foreign : difference->missing, !has_foreign);
+    g_autofree NodeId *carried = find_carriers(
+        why, has_foreign ? spreading->inquest->extra : difference->missing, !has_foreign);
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     for (unsigned i = why->walked->len; i-- > 0;) {
         NodeId id = g_array_index(why->walked, NodeId, i);
@@ -181,9 +184,9 @@ static void clues_from_inputs(Spreading *spreading)
         bool meets =
             has_foreign && !carried[id] && (carried[node->from[0]] || carried[node->from[1]]);
         if (meets && g_hash_table_add(met, GUINT_TO_POINTER(~(unsigned)node->line)))
-            suspect(
-                spreading, story_line(why, node), 1.05,
-                say_foreign(why, MAX(carried[node->from[0]], carried[node->from[1]]), "takes in"));
+            suspect(spreading, story_line(why, node), 1.05,
+                    say_foreign(spreading, MAX(carried[node->from[0]], carried[node->from[1]]),
+                                "takes in"));
         if (lacks_some && loses_result(why, node))
             suspect(spreading, story_line(why, node), 1.1, "it overwrites an earlier result");
         Part part = has_foreign  ? (!carried[id] ? PART_BESIDE_FOREIGN
@@ -194,7 +197,7 @@ static void clues_from_inputs(Spreading *spreading)
         seed(spreading, node->steer, parts[part].index,
              "its index decides which elements are used");
         seed(spreading, node->control, parts[part].test,
-             part == PART_IN_FOREIGN ? "its test lets in what does not belong"
+             part == PART_IN_FOREIGN ? "its test may let in too much"
              : lacks_some            ? "its test may leave out what is lacking"
                                      : "its test decides which steps are made");
         const Author *author = trail_author(why->trail, node);
@@ -211,7 +214,7 @@ static void clues_from_inputs(Spreading *spreading)
         bool is_astray = has_foreign && carried[id] && chooses;
         suspect(spreading, story_line(why, node),
                 parts[part].own * (chooses == (part == PART_IN_SAME) ? FADE : 1),
-                is_astray ? say_foreign(why, carried[id],
+                is_astray ? say_foreign(spreading, carried[id],
                                         node->kind == NODE_INPUT ? "reads" : "passes on")
                 : chooses ? "it passes the value on"
                           : "it works out the value");

@@ -57,7 +57,7 @@ Ancestors walk_back(Why *why, const NodeId *marks, uint64_t count)
         ancestors.has_unfollowed |= node->kind == NODE_UNFOLLOWED;
         ancestors.is_partial |= flows && node->kind >= NODE_LIBRARY;
     }
-    items_settle(ancestors.flowing);
+    ancestors.repeated = items_settle_repeats(ancestors.flowing);
     items_settle(steering);
     for (unsigned i = 0; i < steering->len; i++)
         if (!items_have(ancestors.flowing, g_array_index(steering, Item, i)))
@@ -69,5 +69,6 @@ void ancestors_clear(Ancestors *ancestors)
 {
     g_array_unref(ancestors->flowing);
     g_array_unref(ancestors->steering);
+    g_array_unref(ancestors->repeated);
     g_ptr_array_unref(ancestors->authors);
 }

@@ -298,7 +298,8 @@ json_t *why_answer(Why *why)
     if (request->expected && !json_object_get(answer, "blocks")) {
         Difference difference = needs_compare(why, &ancestors);
         json_object_update_new(story,
-                               json_pack("{s:s*, s:s*, s:s*}", "needs",
+                               json_pack("{s:s*, s:s*, s:s*, s:s*}", "repeated",
+                                         items_say(why, difference.repeated, false), "needs",
                                          items_say(why, difference.needed, false), "foreign",
                                          items_say(why, difference.foreign, false), "missing",
                                          items_say(why, difference.missing, false)));
