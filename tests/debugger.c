@@ -61,7 +61,11 @@ static void test_stepping(void)
         {"until 48", "reads tile[2][4] = 74; writes out[34] = 74"},
         {"grid tile", "[2]  66  136   70  144  (74)(152) (78)(160)"},
         {"grid out", "out float[128] as 16x8 [written]"},
+        {"p &out[4][2] - out", "= 34\n"},
+        {"p d_out[0][8]", "outside an array of 8"},
+        {"p out[0][0][0]", "Count its elements from the first"},
         {"grid out, 16", "as 8x16"},
+        {"p &out[x / x][2] - out", "= 18\n"},
         {"cuda block 1 thread (3,5)", "reads tile[3][5] = 248; writes out[107] = 248"},
         {"display row", "1: row = 13"},
         {"n", "1: row = 13"},
@@ -146,6 +150,8 @@ static void test_expressions(void)
         {"p in.depth", "no member `depth`"},
         {"p (1", "ends too soon"},
         {"p x = 1", "cannot be changed"},
+        {"set var x = 1", "nothing can be changed"},
+        {"x/4d out", "`print a[0]@4`"},
         {"p \033[31m", "!\033"},
         {"watch x + 1", "nothing has written"},
         {"watch height * 2", "stored nowhere"},
@@ -274,6 +280,7 @@ static void test_screen(void)
     PRESS("b", "48", "Enter", "c");
     const char *screen = tmux_await("Launch 1 `transpose`, block 0, warp 1, thread (0,4)");
     assert_contains(screen, " ●▶  48 │");
+    assert_contains(screen, "tile[threadIdx.x][threadIdx.y];");
     assert_contains(screen, "This line reads tile[0][4] = 10; writes out[32] = 10");
     assert_contains(screen, "thread 0,4 1,4 2,4");
     assert_contains(screen, "[32][?][?][?][?][?][?][?][?]");
@@ -300,13 +307,27 @@ static void test_lab(void)
     const char *solution = read_text("lessons/13-labs/transpose.solution.cu");
     write_text(scratch_path("w/13-labs/transpose.cu"),
                replace_text(solution, "= tile[", "= 1 + tile["));
-    const char *script = "transpose\ndebug\nfinding\nrn\n\nquit\nhint\n";
+    const char *script = "transpose\ndebug\nc\nwatch d_out[0][0]\nfinding\nrn\n\nquit\nhint\n";
     g_autoptr(Result) result =
         cufix_run(scratch_path("w"), write_text(scratch_path("commands"), script),
                   (const char *[]){"--plain", "--backend", "sim", NULL});
     assert_contains(result->out, "[0][0]` comes from this line.");
     assert_contains(result->out, "= 1 + tile[");
+    assert_contains(result->out, "`finding` goes to");
+    assert_contains(result->out, "Watchpoint 1: `d_out[0][0]`");
     assert_contains(result->out, "the tutorial's commands are back.\nHint");
+}
+
+static void test_launches(void)
+{
+    g_autoptr(Result) made = CUFIX(scratch(), "init", "w");
+    write_text(scratch_path("w/13-labs/scan.cu"), read_text(PROGRAMS "/scan.cu"));
+    const char *script = "scan\nthreads\ndebug\nfinding\norigin totals[1]\nquit\n";
+    g_autoptr(Result) result =
+        cufix_run(scratch_path("w"), write_text(scratch_path("commands"), script),
+                  (const char *[]){"--plain", "--backend", "sim", NULL});
+    assert_contains(result->out, "element 256: written by thread 0 of block 1 at line 21");
+    assert_contains(result->out, "; writes out[1] = ");
 }
 
 void add_debugger_tests(void)
@@ -321,4 +342,5 @@ void add_debugger_tests(void)
     g_test_add_func("/debugger/reference", test_reference);
     g_test_add_func("/debugger/screen", test_screen);
     g_test_add_func("/debugger/lab", test_lab);
+    g_test_add_func("/debugger/launches", test_launches);
 }

@@ -207,13 +207,20 @@ static TapeValue parse_member(Parser *parser, TapeValue whole)
 static TapeValue parse_postfix(Parser *parser)
 {
     TapeValue value = parse_primary(parser);
-    for (;;) {
+    for (bool is_element = false;;) {
         if (accept(parser, "[")) {
+            TapeType type = type_of_value(parser, value);
+            if (is_element && is_working(parser) && type.sort != SORT_ARRAY &&
+                type.sort != SORT_POINTER)
+                return REFUSE(parser, "That array is not known to have so many axes. Count its "
+                                      "elements from the first, as in `a[row * width + column]`");
+            is_element = true;
             int64_t index = load_integer(parser, parse_expression(parser, 0));
             expect(parser, "]");
             value = follow(parser, value, index);
         } else if (accept(parser, ".") || accept(parser, "->")) {
             value = parse_member(parser, value);
+            is_element = false;
         } else {
             return value;
         }

@@ -117,7 +117,7 @@ static bool set_watchpoint(Session *session, const char *rest, StopKind kind, GE
     Viewpoint view = session_view(session);
     bool has_variable_index =
         g_regex_match_simple("\\[[^]]*[^]0-9]", rest, 0, 0) && !strchr(rest, '@');
-    g_auto(Named) part = has_variable_index ? naming_part(&view, value.span) : (Named){0};
+    g_auto(Named) part = has_variable_index ? naming_part(&view, value.span, NULL) : (Named){0};
     Breakpoint point = {.stop = {.kind = kind, .place = place_of_span(session->tape, value.span)},
                         .subject = g_intern_string(part.name ? part.name : rest)};
     session_say(session, ROLE_PLAIN, "Watchpoint %u: `%s`%s.", add(session, point), point.subject,

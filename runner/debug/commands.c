@@ -45,6 +45,18 @@ int commands_match(const char *word, const char *const *choices, const char *wha
 
 static int find_command(const char *word, GError **error)
 {
+    static const char *const changers[] = {"set", "call", "jump", "return", NULL};
+    if (g_str_equal(word, "x")) {
+        fail(
+            error,
+            "There is no `x` here. `print a[0]@4` shows four elements, and `grid a` a whole array");
+        return -1;
+    }
+    if (g_strv_contains(changers, word)) {
+        fail(error, "There is no `%s` here: the run is a recording, so nothing can be changed",
+             word);
+        return -1;
+    }
     for (int i = 0; names[i]; i++) {
         g_auto(GStrv) aliases = g_strsplit(commands[i].aliases, " ", -1);
         if (g_strv_contains((const char *const *)aliases, word))

@@ -11,7 +11,7 @@
     X(finish, "finish", "fin", "", true, "Run until this function returns") \
     X(until, "until", "u advance", "[LINE]", true, "Run this warp to a line, or out of a loop") \
     X(barrier, "barrier", "", "", true, "Run this warp to its next barrier") \
-    X(continue, "continue", "c cont", "[COUNT]", true, "Run to a breakpoint, a watchpoint or a finding") \
+    X(continue, "continue", "c cont", "[COUNT]", true, "Run to a breakpoint, a watchpoint or a faulty step") \
     X(reverse_next, "reverse-next", "rn", "[COUNT]", true, "Go back one line, passing over calls") \
     X(reverse_step, "reverse-step", "rs", "[COUNT]", true, "Go back one line, going into calls") \
     X(reverse_finish, "reverse-finish", "", "", true, "Go back to where this function was called") \

@@ -2,6 +2,7 @@
 
 #include "checker/compile/user_files.h"
 #include "checker/tape/expression.h"
+#include "runner/debug/panes.h"
 
 enum { MAX_EXPANSIONS = 100 };
 
@@ -65,8 +66,18 @@ static char *find_definition(Session *session, const char *name)
     return find_constant(sources_file(session->model, file), name);
 }
 
+static unsigned count_subscripts(const char *text)
+{
+    unsigned count = 0;
+    for (int depth = 0; *text && (depth > 0 || *text == '[' || *text == ' '); text++) {
+        count += depth == 0 && *text == '[';
+        depth += (*text == '[') - (*text == ']');
+    }
+    return count;
+}
+
 // A macro's text is put in as it is, so that one without parentheses means what it does in the
-// code.
+// code. A flat array with several subscripts is given its rows.
 char *constants_expand(Session *session, const char *expression)
 {
     g_autoptr(GRegex) names = g_regex_new("(?<![\\w.']|->)[A-Za-z_]\\w*+(?!\\s*\\()", 0, 0, NULL);
@@ -78,6 +89,8 @@ char *constants_expand(Session *session, const char *expression)
             break;
         g_autofree char *name = g_match_info_fetch(match, 0);
         g_autofree char *definition = find_definition(session, name);
+        if (!definition)
+            definition = shapes_fold(session, name, count_subscripts(text->str + end));
         if (!definition || !g_utf8_validate(definition, -1, NULL))
             continue;
         g_string_insert(g_string_erase(text, start, end - start), start, definition);

@@ -4,7 +4,8 @@
 
 #include "runner/debug/session.h"
 
-// Replaces each name that has one plain definition, and that no variable has.
+// Replaces each name that has one plain definition, and that no variable has; and each flat array
+// that has several subscripts.
 char *constants_expand(Session *session, const char *expression);
 // The same, if the result has the right syntax and only known names; or else NULL.
 char *constants_expand_checked(Session *session, const char *expression, GError **error);

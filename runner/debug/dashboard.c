@@ -46,24 +46,42 @@ static void write_source(Session *session, Page *page, int rows)
     int last = MAX(here.line + rows / 2, rows);
     while (last > here.line && !session_source(session, file, last))
         last--;
-    place_write_source(session, page, file, MAX(last - rows + 1, 1), last);
+    // For the rows that wrapped lines take, the farthest lines go.
+    for (int first = MAX(last - rows + 1, 1);;) {
+        g_autoptr(Page) source = page_new(page->width);
+        place_write_source(session, source, file, first, last);
+        int excess = count_rows(source) - rows;
+        if (excess <= 0 || first >= last) {
+            append(page, source);
+            return;
+        }
+        for (; excess > 0 && first < last; excess -= WRAPPED_ROWS) {
+            if (here.line - first > last - here.line)
+                first++;
+            else
+                last--;
+        }
+    }
 }
 
-// A long answer takes the place of the rest.
+// A long answer leaves the rest only the rows that it can spare.
 static void write_data(Session *session, const Page *said, const Page *news, Page *page, int rows)
 {
+    enum { MIN_PANE_ROWS = 4 };
     bool is_roomy = rows > 24;
     int end = count_rows(page) + rows;
     append(page, news);
     append(page, said);
-    if (count_rows(said) > MAX_SAID_ROWS && !is_roomy)
+    bool is_crowded = count_rows(said) > MAX_SAID_ROWS && !is_roomy;
+    if (is_crowded && end - count_rows(page) < MIN_PANE_ROWS)
         return;
     if (is_roomy)
         page_paragraph(page, 0);
     table_write_variables(session, page, (end - count_rows(page)) / 2, true);
     if (is_roomy)
         page_paragraph(page, 0);
-    grids_write(session, page, end - count_rows(page));
+    if (!is_crowded || end - count_rows(page) >= MIN_PANE_ROWS)
+        grids_write(session, page, end - count_rows(page));
 }
 
 void dashboard_write(Session *session, const Page *said, Page *page, int rows)

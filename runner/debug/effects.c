@@ -69,12 +69,16 @@ static GArray *gather(Session *session, bool is_write)
     GArray *effects = g_array_new(FALSE, FALSE, sizeof(Effect));
     g_array_set_clear_func(effects, effect_clear);
     Viewpoint view = viewpoint_at(tape, session->step, session->lane);
+    g_autofree char *code = g_strdup(session_code(session));
+    char *assignment = code && is_write ? g_strrstr(code, " = ") : NULL;
+    if (assignment) // What is written is named on its left.
+        *assignment = '\0';
     for (unsigned i = 0; i < accesses->len && effects->len <= count_shown(session); i++) {
         uint32_t index = g_array_index(accesses, uint32_t, i);
         const TapeAccess *access = tape_accesses(tape, index);
         if (!(access->lanes >> session->lane & 1) || access->is_write != is_write)
             continue;
-        Named named = naming_part(&view, access_span(tape, access, session->lane));
+        Named named = naming_part(&view, access_span(tape, access, session->lane), code);
         bool is_plain = tape_buffers(tape, access->buffer)->kind == BUFFER_LANES && named.name &&
                         !strchr(named.name, '[');
         if (named.name && ((is_plain && !is_write) || strstr(named.name, "._")))

@@ -207,9 +207,9 @@ static void choice_clear(void *choice)
     named_clear(&((Choice *)choice)->array);
 }
 
-static void choose(GArray *choices, const Viewpoint *view, TapeSpan span)
+static void choose(GArray *choices, const Viewpoint *view, TapeSpan span, const char *code)
 {
-    Choice choice = {naming_root(view, span), span.offset};
+    Choice choice = {naming_root(view, span, code), span.offset};
     bool is_new =
         choice.array.name && tape_types(view->tape, choice.array.value.type)->sort == SORT_ARRAY;
     for (unsigned i = 0; i < choices->len && is_new; i++)
@@ -220,13 +220,14 @@ static void choose(GArray *choices, const Viewpoint *view, TapeSpan span)
         choice_clear(&choice);
 }
 
-static void choose_accessed(GArray *choices, const Viewpoint *view, uint32_t index)
+static void choose_accessed(GArray *choices, const Viewpoint *view, uint32_t index,
+                            const char *code)
 {
     const TapeAccess *access = tape_accesses(view->tape, index);
     unsigned lane =
         access->lanes >> view->lane & 1 ? view->lane : (unsigned)g_bit_nth_lsf(access->lanes, -1);
     if (access->lanes && tape_buffers(view->tape, access->buffer)->kind != BUFFER_LANES)
-        choose(choices, view, access_span(view->tape, access, lane));
+        choose(choices, view, access_span(view->tape, access, lane), code);
 }
 
 // The line's arrays come first. Those of the warp's nearest steps make up a `usual` number.
@@ -235,11 +236,12 @@ static GArray *choose_arrays(Session *session, unsigned most, unsigned usual)
     enum { NEAR_STEPS = 24 };
     Viewpoint view = session_view(session);
     const Tape *tape = view.tape;
+    const char *code = session_code(session);
     GArray *choices = g_array_new(FALSE, FALSE, sizeof(Choice));
     g_array_set_clear_func(choices, choice_clear);
     g_autoptr(GArray) accesses = effects_list(session);
     for (unsigned i = 0; i < MIN(accesses->len, NEAR_STEPS * MAX_GRIDS) && choices->len < most; i++)
-        choose_accessed(choices, &view, g_array_index(accesses, uint32_t, i));
+        choose_accessed(choices, &view, g_array_index(accesses, uint32_t, i), code);
     unsigned seen = 0;
     for (uint32_t distance = 1;
          distance < 2 * tape->steps->len && seen < NEAR_STEPS && choices->len < usual; distance++) {
@@ -253,7 +255,7 @@ static GArray *choose_arrays(Session *session, unsigned most, unsigned usual)
         for (uint32_t i = first;
              i < MIN(tape_accesses_end(tape, step), first + NEAR_STEPS) && choices->len < usual;
              i++)
-            choose_accessed(choices, &view, i);
+            choose_accessed(choices, &view, i, code);
     }
     return choices;
 }

@@ -179,6 +179,12 @@ bool debug_barrier(Session *session, const char *rest G_GNUC_UNUSED, GError **er
                  error);
 }
 
+// A wrong result shows only at the end, and a warning may be about code that is right.
+static bool stops_a_run(const Finding *finding)
+{
+    return finding->is_error && finding->kind != FINDING_WRONG_RESULT;
+}
+
 static void say_end(Session *session, bool is_backwards)
 {
     const Report *report = session->report;
@@ -192,6 +198,15 @@ static void say_end(Session *session, bool is_backwards)
         result_write_text(session->out, "Output", report->output, MAX_OUTPUT_LINES);
     session_say(session, ROLE_PLAIN,
                 "The program runs to its end with no further stop, so you are still here.");
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        if (stops_a_run(finding))
+            continue;
+        session_say(session, ROLE_PLAIN, "%s does not stop it; `%s` goes to where that arises.",
+                    finding->is_error ? "A wrong result" : "A warning",
+                    session->has_screen ? "f" : "finding");
+        break;
+    }
 }
 
 // `from_start` is for the first of the runs.
@@ -209,8 +224,7 @@ static bool run_freely(Session *session, uint64_t count, bool is_backwards, bool
         breakpoints_add_stops(session, stops, 0, 0);
         for (unsigned i = 0; i < session->report->findings->len; i++) {
             Stop stop = moves_stop_at_finding(session->report->findings->pdata[i]);
-            if (((const Finding *)session->report->findings->pdata[i])->is_error &&
-                stop.finding_kind != FINDING_WRONG_RESULT)
+            if (stops_a_run(session->report->findings->pdata[i]))
                 g_array_append_val(stops, stop);
         }
         Search search = session_search(session, is_backwards, (Stop *)stops->data, stops->len);

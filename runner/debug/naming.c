@@ -19,8 +19,10 @@ typedef enum {
 typedef struct {
     const Viewpoint *view;
     TapeSpan span;
+    const char *code;
     Named best;
     Rank rank;
+    bool is_mentioned;
 } Contest;
 
 void named_clear(Named *named)
@@ -28,12 +30,31 @@ void named_clear(Named *named)
     g_clear_pointer(&named->name, g_free);
 }
 
+static bool is_name_letter(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_';
+}
+
+static bool mentions(const char *code, const char *name)
+{
+    for (const char *at = code; at && *name && (at = strstr(at, name)); at++)
+        if ((at == code || !is_name_letter(at[-1])) && !is_name_letter(at[strlen(name)]))
+            return true;
+    return false;
+}
+
 static void enter(Contest *contest, const char *name, TapeValue value, Rank rank)
 {
     if (!value.type || value.span.buffer != contest->span.buffer ||
-        contest->span.offset - value.span.offset >= value.span.size || rank < contest->rank ||
-        (rank == contest->rank && value.span.offset <= contest->best.value.span.offset))
+        contest->span.offset - value.span.offset >= value.span.size || rank < contest->rank)
         return;
+    bool is_mentioned = mentions(contest->code, name);
+    bool is_better = is_mentioned != contest->is_mentioned
+                         ? is_mentioned
+                         : value.span.offset > contest->best.value.span.offset;
+    if (rank == contest->rank && !is_better)
+        return;
+    contest->is_mentioned = is_mentioned;
     g_free(contest->best.name);
     contest->best = (Named){g_strdup(name), value};
     contest->rank = rank;
@@ -89,11 +110,11 @@ static void enter_frame(Contest *contest, TapeFrame frame)
     }
 }
 
-Named naming_root(const Viewpoint *view, TapeSpan span)
+Named naming_root(const Viewpoint *view, TapeSpan span, const char *code)
 {
     enum { MOST_FRAMES = 16 };
     Tape *tape = view->tape;
-    Contest contest = {view, span, {0}, RANK_NONE};
+    Contest contest = {.view = view, .span = span, .code = code};
     TapeFrame frame = view->frame;
     int count = 0;
     do
@@ -127,10 +148,10 @@ static bool choose_member(const Tape *tape, TapeSpan span, TapeValue *value, GSt
     return false;
 }
 
-Named naming_part(const Viewpoint *view, TapeSpan span)
+Named naming_part(const Viewpoint *view, TapeSpan span, const char *code)
 {
     Tape *tape = view->tape;
-    Named part = naming_root(view, span);
+    Named part = naming_root(view, span, code);
     if (!part.name)
         return part;
     GString *name = g_string_new(part.name);

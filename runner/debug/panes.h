@@ -24,6 +24,8 @@ void grids_write(Session *session, Page *page, int rows);
 
 // shapes.c. The length of the rows of a flat array, or zero if it does not seem to have any.
 uint64_t shapes_find_columns(const Session *session, const Named *array);
+// An expression for a flat array that takes `rank` subscripts; or NULL if it has no such shape.
+char *shapes_fold(const Session *session, const char *name, unsigned rank);
 
 // place.c
 char *place_heading(const Session *session);

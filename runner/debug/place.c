@@ -116,7 +116,7 @@ void place_write_source(Session *session, Page *page, const char *file, int firs
         page_put(page, ROLE_TITLE, is_here ? glyph(GLYPH_POINT) : " ");
         page_format(page, is_here ? ROLE_SELECTED : ROLE_FAINT, "%4d", line);
         page_format(page, ROLE_FAINT, " %s ", glyph(GLYPH_BAR));
-        page_clip_line(page, code, page->width - page->column);
+        page_wrap_line(page, code, G_MAXINT);
     }
     page_start(page, 0);
 }
@@ -162,8 +162,7 @@ void place_announce(Session *session)
         place_write_frame(session, out, 0);
     g_free(session->announced);
     session->announced = whole;
-    const char *text =
-        session_source(session, tape_texts(session->tape, step->at.file), step->at.line);
+    const char *text = session_code(session);
     page_format(out, ROLE_FAINT, "%-7d ", step->at.line);
     code_write_line(out, text ? text : "", &(bool){false});
     page_start(out, 0);

@@ -115,7 +115,7 @@ bool debug_grid(Session *session, const char *rest, GError **error)
     g_auto(Named) array =
         tape_types(view.tape, value.type)->sort == SORT_ARRAY && !strchr(parts[0], '[')
             ? (Named){g_strdup(parts[0]), value}
-            : naming_root(&view, value.span);
+            : naming_root(&view, value.span, NULL);
     if (!array.name || tape_types(view.tape, array.value.type)->sort != SORT_ARRAY)
         return fail(error, "`%s` is no array, and no element of one", parts[0]);
     if (columns)

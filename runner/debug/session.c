@@ -209,6 +209,12 @@ const char *session_source(Session *session, const char *file, int line)
     return line >= 1 && line <= (int)g_strv_length(lines) ? lines[line - 1] : NULL;
 }
 
+const char *session_code(Session *session)
+{
+    TapeLine at = session_step(session)->at;
+    return session_source(session, tape_texts(session->tape, at.file), at.line);
+}
+
 void session_say(Session *session, Role role, const char *format, ...)
 {
     va_list arguments;

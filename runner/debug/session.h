@@ -70,6 +70,8 @@ Viewpoint session_view(const Session *session);
 bool session_evaluate(Session *session, const char *text, TapeValue *value, GError **error);
 // NULL if there is no such line.
 const char *session_source(Session *session, const char *file, int line);
+// The text of the line that it stands before, or NULL.
+const char *session_code(Session *session);
 void session_say(Session *session, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // The report's finding that a row of the tape stands for, or NULL.

@@ -1,5 +1,8 @@
 // A kernel gets a matrix as a bare pointer, so the length of its rows must be found elsewhere.
+#include "checker/tape/expression.h"
 #include "runner/debug/panes.h"
+
+#include <inttypes.h>
 
 // Where a thread comes in a buffer, the `nth` time that it touches it on a line; or -1.
 static int64_t find_offset(const Tape *tape, uint32_t buffer, int line, uint64_t thread,
@@ -58,6 +61,30 @@ static uint64_t infer_columns(const Session *session, TapeSpan array, uint64_t s
     return 0;
 }
 
+static const NamedArray *find_declared(const Session *session, const TapeBuffer *buffer)
+{
+    const GPtrArray *declared = session->debuggee->arguments;
+    for (unsigned i = 0; declared && buffer->kind == BUFFER_GLOBAL && i < declared->len; i++) {
+        const NamedArray *argument = declared->pdata[i];
+        if (tape_buffer_is_named(session->tape, buffer, argument->name) && argument->rank > 0)
+            return argument;
+    }
+    return NULL;
+}
+
+// A finding's name for an element must mean the same here.
+static uint64_t find_reported_columns(const Session *session, const TapeBuffer *buffer)
+{
+    for (unsigned i = 0; buffer->kind == BUFFER_GLOBAL && i < session->report->findings->len; i++) {
+        const json_t *evidence = ((const Finding *)session->report->findings->pdata[i])->evidence;
+        const json_t *shape = json_object_get(evidence, "shape");
+        if (json_array_size(shape) == 2 &&
+            tape_buffer_is_named(session->tape, buffer, json_text_member(evidence, "array")))
+            return (uint64_t)json_integer_value(json_array_get(shape, 1));
+    }
+    return 0;
+}
+
 uint64_t shapes_find_columns(const Session *session, const Named *array)
 {
     const Tape *tape = session->tape;
@@ -66,13 +93,37 @@ uint64_t shapes_find_columns(const Session *session, const Named *array)
     uint64_t given = GPOINTER_TO_SIZE(g_hash_table_lookup(session->columns, array->name));
     if (given || buffer->pitch)
         return given ? given : buffer->pitch / stride;
-    const GPtrArray *declared = session->debuggee->arguments;
-    for (unsigned i = 0; declared && buffer->kind == BUFFER_GLOBAL && i < declared->len; i++) {
-        const NamedArray *argument = declared->pdata[i];
-        if (tape_buffer_is_named(tape, buffer, argument->name) && argument->rank > 0)
-            return argument->rank > 1
-                       ? argument->shape[argument->rank - 1] * element_size(argument->type) / stride
-                       : 0;
-    }
-    return buffer->kind == BUFFER_LANES ? 0 : infer_columns(session, array->value.span, stride);
+    const NamedArray *declared = find_declared(session, buffer);
+    if (declared)
+        return declared->rank > 1
+                   ? declared->shape[declared->rank - 1] * element_size(declared->type) / stride
+                   : 0;
+    uint64_t reported = find_reported_columns(session, buffer);
+    return reported || buffer->kind == BUFFER_LANES
+               ? reported
+               : infer_columns(session, array->value.span, stride);
+}
+
+char *shapes_fold(const Session *session, const char *name, unsigned rank)
+{
+    Viewpoint view = session_view(session);
+    g_autofree char *first = g_strconcat(name, "[0]", NULL);
+    TapeValue element;
+    if (rank < 2 || !expression_evaluate(&view, first, &element, NULL))
+        return NULL;
+    unsigned sort = tape_types(view.tape, element.type)->sort;
+    g_auto(Named) array = naming_root(&view, element.span, name);
+    if (sort == SORT_ARRAY || sort == SORT_POINTER || !array.name ||
+        tape_types(view.tape, array.value.type)->sort != SORT_ARRAY)
+        return NULL;
+    const NamedArray *declared =
+        find_declared(session, tape_buffers(view.tape, element.span.buffer));
+    uint64_t columns = shapes_find_columns(session, &array);
+    if (!columns || (rank > 2 && (!declared || declared->rank != rank)))
+        return NULL;
+    GString *rows = g_string_new(NULL);
+    g_string_printf(rows, "(&(%s@%" PRIu64, first, columns);
+    for (unsigned axis = rank - 2; axis > 0; axis--)
+        g_string_append_printf(rows, "@%" PRIu64, declared->shape[axis]);
+    return g_string_free(g_string_append(rows, "))"), FALSE);
 }

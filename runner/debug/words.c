@@ -18,7 +18,7 @@ static void put_pointer(Printer *printer, const TapeType *type, uint64_t address
     TapeSpan span = {0};
     bool leads = memory_resolve(view->tape, view->frame.call, address, &span);
     span.size = CLAMP(tape_types(view->tape, type->target)->size, 1, MAX(span.size, 1));
-    g_auto(Named) target = leads ? naming_part(view, span) : (Named){0};
+    g_auto(Named) target = leads ? naming_part(view, span, NULL) : (Named){0};
     if (target.name)
         target.name[strcspn(target.name, "@")] = '\0';
     if (target.name && printer->digits == DIGITS_FEW)

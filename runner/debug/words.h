@@ -28,8 +28,9 @@ typedef struct {
 
 void named_clear(Named *named);
 // The variable that some bytes are in; or else the array from the best pointer to them onwards.
-Named naming_root(const Viewpoint *view, TapeSpan span);
+// Of equally good names, it takes one that is in `code`, which may be NULL.
+Named naming_root(const Viewpoint *view, TapeSpan span, const char *code);
 // The element or the member of that which they are.
-Named naming_part(const Viewpoint *view, TapeSpan span);
+Named naming_part(const Viewpoint *view, TapeSpan span, const char *code);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Named, named_clear)

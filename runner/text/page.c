@@ -154,7 +154,7 @@ void page_clip(Page *page, Role role, const char *text, int columns)
     page_clip_line(page, whole, columns);
 }
 
-void page_clip_line(Page *page, const Page *whole, int columns)
+static void add_line(Page *page, const Page *whole, int columns, bool may_wrap)
 {
     const GArray *cells = whole->lines->len ? whole->lines->pdata[0] : NULL;
     bool is_cut = whole->column > columns || whole->lines->len > 1;
@@ -162,9 +162,23 @@ void page_clip_line(Page *page, const Page *whole, int columns)
     for (unsigned i = 0; cells && i < cells->len &&
                          (room -= letter_width(g_array_index(cells, Cell, i).letter)) >= 0;
          i++)
-        add_letter(page, g_array_index(cells, Cell, i), false);
+        add_letter(page, g_array_index(cells, Cell, i), may_wrap);
     if (is_cut && columns > 0)
         page_put(page, ROLE_FAINT, glyph(GLYPH_MORE));
+}
+
+void page_clip_line(Page *page, const Page *whole, int columns)
+{
+    add_line(page, whole, columns, false);
+}
+
+void page_wrap_line(Page *page, const Page *whole, int columns)
+{
+    int margin = page->margin;
+    page_hang(page);
+    add_line(page, whole, (int)MIN((int64_t)(page->width - page->column) * WRAPPED_ROWS, columns),
+             true);
+    page->margin = margin;
 }
 
 void page_fill(Page *page, Role role, const char *filler, int column)

@@ -47,6 +47,9 @@ void page_prose(Page *page, Role role, const char *text);
 void page_clip(Page *page, Role role, const char *text, int columns);
 // The same for another page's first line.
 void page_clip_line(Page *page, const Page *whole, int columns);
+// The same, but it wraps under its start, and is also cut short to fill about WRAPPED_ROWS.
+enum { WRAPPED_ROWS = 3 };
+void page_wrap_line(Page *page, const Page *whole, int columns);
 // Repeats `filler` up to a column.
 void page_fill(Page *page, Role role, const char *filler, int column);
 

@@ -51,12 +51,15 @@ void result_write_place(Page *page, Role role, const char *file, int line, Check
         page_format(page, role, "line %d: ", line);
 }
 
-static void write_line(Page *page, const char *text)
+static void write_line(Page *page, const char *text, bool wraps)
 {
     g_autoptr(Page) code = page_new(G_MAXINT);
     g_autofree char *bare = g_strchug(g_strdup(text));
     code_write_line(code, bare, &(bool){false});
-    page_clip_line(page, code, MIN(page->width - page->column, MAX_SHOWN_COLUMNS));
+    if (wraps)
+        page_wrap_line(page, code, MAX_SHOWN_COLUMNS);
+    else
+        page_clip_line(page, code, MIN(page->width - page->column, MAX_SHOWN_COLUMNS));
 }
 
 GStrv result_read_lines(const char *path, CheckedFile file)
@@ -71,26 +74,41 @@ GStrv result_read_lines(const char *path, CheckedFile file)
     return code_split(text);
 }
 
-void result_write_code(Page *page, const char *path, int line, CheckedFile file)
+static void write_code(Page *page, const char *path, int line, CheckedFile file, bool wraps)
 {
     g_auto(GStrv) lines = result_read_lines(line ? path : NULL, file);
     if (line >= 1 && line <= (int)g_strv_length(lines))
-        write_line(page, lines[line - 1]);
+        write_line(page, lines[line - 1], wraps);
 }
 
-void result_quote(Page *page, const char *path, int line, CheckedFile file)
+void result_write_code(Page *page, const char *path, int line, CheckedFile file)
+{
+    write_code(page, path, line, file, false);
+}
+
+static void quote(Page *page, const char *path, int line, CheckedFile file, bool wraps)
 {
     page_cite(page, ROLE_FAINT, path, line);
     if (line > 0)
         page_format(page, ROLE_FAINT, "%5d %s ", line, glyph(GLYPH_BAR));
-    result_write_code(page, path, line, file);
+    write_code(page, path, line, file, wraps);
+}
+
+void result_quote(Page *page, const char *path, int line, CheckedFile file)
+{
+    quote(page, path, line, file, true);
+}
+
+void result_quote_in_row(Page *page, const char *path, int line, CheckedFile file)
+{
+    quote(page, path, line, file, false);
 }
 
 void result_quote_finding(Page *page, const Finding *finding, CheckedFile file)
 {
     result_quote(page, finding->code ? NULL : finding->file, finding->line, file);
     if (finding->code)
-        write_line(page, finding->code);
+        write_line(page, finding->code, true);
 }
 
 void result_write_finding(Page *page, const Finding *finding, CheckedFile file, bool quotes_source)
@@ -312,7 +330,7 @@ void result_write_cases(Page *page, const Report *report)
     }
     if (shown && shown->input && shown->expected && shown->actual) {
         write_difference(page, report, shown, limit);
-    } else if (report->is_tryout) {
+    } else if (shown && report->is_tryout) {
         result_write_text(page, "input", shown->input, limit);
         result_write_text(page, "printed", report->output, limit);
     }

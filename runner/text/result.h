@@ -33,6 +33,8 @@ GStrv result_read_lines(const char *path, CheckedFile file);
 // A line of source, cut to fit; and the same after its number.
 void result_write_code(Page *page, const char *path, int line, CheckedFile file);
 void result_quote(Page *page, const char *path, int line, CheckedFile file);
+// The same for a table, where it is cut short rather than wrapped.
+void result_quote_in_row(Page *page, const char *path, int line, CheckedFile file);
 void result_quote_finding(Page *page, const Finding *finding, CheckedFile file);
 void result_write_cases(Page *page, const Report *report);
 

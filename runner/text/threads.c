@@ -69,7 +69,8 @@ static void write_counts(Page *page, const Report *report, const char *kernel, C
         write_count(page, json_long_member(line, "divergent-branches"),
                     json_long_member(line, "branches"),
                     json_long_member(line, "divergent-branches") > 0);
-        result_quote(page, json_text_member(line, "file"), json_int_member(line, "line"), file);
+        result_quote_in_row(page, json_text_member(line, "file"), json_int_member(line, "line"),
+                            file);
     }
 }
 

@@ -113,6 +113,18 @@ int writers_find_wrong_cell(const json_t *launch, const json_t *evidence)
     return found;
 }
 
+bool writers_has_written(const json_t *launch, const char *array)
+{
+    for (int at = 0; at < writers_count_cells(launch); at++) {
+        const json_t *buffer = NULL;
+        const char *cover = json_text_member(writers_cell(launch, at, &buffer), "cover");
+        if (g_strcmp0(json_text_member(buffer, "array"), array) == 0 &&
+            !g_str_equal(cover, "missed") && !g_str_equal(cover, "none"))
+            return true;
+    }
+    return false;
+}
+
 int writers_move(const json_t *launch, int cursor, int direction, int width)
 {
     int at = cursor;

@@ -11,6 +11,8 @@ int writers_count_cells(const json_t *launch);
 int writers_find_odd_cell(const json_t *launch, int from);
 // The cell that holds the element of a `wrong-result` finding's evidence, or NO_CURSOR.
 int writers_find_wrong_cell(const json_t *launch, const json_t *evidence);
+// Whether the launch wrote any of the array of that name, which may be NULL.
+bool writers_has_written(const json_t *launch, const char *array);
 // The cell above or below another on a page of that width, or the same if there is none.
 int writers_move(const json_t *launch, int cursor, int direction, int width);
 // The cell at a cursor and its buffer, or NULL.

@@ -70,6 +70,7 @@ void choice_try(Tutor *tutor)
 static void on_input_saved(void *data)
 {
     Tutor *tutor = data;
+    g_clear_pointer(&tutor->notice, g_free);
     choice_try(tutor);
     tutor->listener(tutor, EVENT_SHOWN);
 }
@@ -115,7 +116,7 @@ void choice_open_input(Tutor *tutor)
         return;
     }
     g_autofree char *shown = files_shorten(tutor->choice.path);
-    tutor_notify(tutor, "Your own input is `%s`, and runs on each save. `i` now edits it.", shown);
+    tutor_notify(tutor, "`i` edits `%s`; each save runs it.", shown);
 }
 
 static void on_case_saved(Report *report, const char *remark, void *data)

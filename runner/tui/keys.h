@@ -65,7 +65,7 @@ typedef enum {
     X(DEBUG_STEP, KEYS_DEBUG, "s", "into", "step: run one line, going into calls", 's')            \
     X(DEBUG_STEP_BACK, KEYS_DEBUG, "S", "back", "reverse-step", 'S')                               \
     X(DEBUG_CONTINUE, KEYS_DEBUG, "c", "continue",                                                 \
-      "continue: run to a breakpoint, a watchpoint or a finding", 'c')                             \
+      "continue: run to a breakpoint, a watchpoint or a faulty step", 'c')                         \
     X(DEBUG_RETURN, KEYS_DEBUG, "C", "back", "reverse-continue", 'C')                              \
     X(DEBUG_FINISH, KEYS_DEBUG, "F", "finish", "finish: run until this function returns", 'F')     \
     X(DEBUG_BARRIER, KEYS_DEBUG, "B", "barrier", "Run to the warp's next barrier", 'B')            \

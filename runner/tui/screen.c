@@ -202,7 +202,12 @@ static void act(Screen *screen, Action action)
         toggle_overlay(screen, &view_help);
         break;
     case ACTION_WHY:
-        if (tutor)
+        if (tutor && (shown_view(screen) == &view_memory || shown_view(screen) == &view_threads))
+            tutor_notify(tutor,
+                         tutor_is_busy(tutor)
+                             ? "The run was still being followed. Press `w` again once it is drawn."
+                             : "There is no element here to ask about.");
+        else if (tutor)
             tutor_notify(tutor, "`w` asks about an element in the Memory or the Threads view.");
         break;
     case ACTION_BACK:

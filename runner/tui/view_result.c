@@ -29,7 +29,9 @@ static void write_view(ViewState *view_state, Page *page)
         return;
     if (report->verdict != VERDICT_FAIL || report->is_tryout)
         result_write_verdict(page, report);
-    if (report->is_tryout) // What it printed is what the learner asked for.
+    // What it printed is what the learner asked for, but it must not push a finding out of sight.
+    bool leads_with_case = report->is_tryout && report->findings->len == 0;
+    if (leads_with_case)
         result_write_cases(page, report);
     bool has_picture = inspect_is_telling(report_shown_error(report));
     result_write_findings(page, report, view_state->file, has_picture && !view_state->is_spoken);
@@ -38,10 +40,9 @@ static void write_view(ViewState *view_state, Page *page)
         result_write_text(page, "printed", report->output, G_MAXINT16);
         return;
     }
-    if (report->is_tryout)
-        return;
-    result_write_cases(page, report);
-    if (report->verdict == VERDICT_PASS && view_state->tutor->lesson) {
+    if (!leads_with_case)
+        result_write_cases(page, report);
+    if (!report->is_tryout && report->verdict == VERDICT_PASS && view_state->tutor->lesson) {
         teaching_write_explanation(page, view_state->tutor->lesson);
         write_fixes(view_state->tutor, page);
     }

@@ -4,23 +4,39 @@
 #include "runner/text/threads.h"
 #include "runner/tui/view.h"
 
-// The step of the chosen launch, or -1. The view starts at the last one up to the first finding.
+static const json_t *launch_at(const ViewState *view_state, int step)
+{
+    return json_object_get(json_array_get(view_state->report->steps, (size_t)step), "launch");
+}
+
+// The last that wrote an array that is wrong; or else the last one up to the first finding.
+static int find_first_launch(const ViewState *view_state, const GArray *launches)
+{
+    const Finding *error = report_shown_error(view_state->report);
+    const char *wrong = error && error->kind == FINDING_WRONG_RESULT
+                            ? json_string_value(json_object_get(error->evidence, "array"))
+                            : NULL;
+    unsigned focus = steps_find_focus(view_state->report);
+    int start = 0;
+    for (int i = (int)launches->len - 1; i >= 0; i--) {
+        unsigned step = g_array_index(launches, unsigned, i);
+        if (wrong && (step <= focus || !error->moment) &&
+            writers_has_written(launch_at(view_state, (int)step), wrong))
+            return i;
+        start = step <= focus ? MAX(start, i) : start;
+    }
+    return start;
+}
+
+// The step of the chosen launch, or -1.
 static int choose_step(ViewState *view_state)
 {
     g_autoptr(GArray) launches = threads_list_launches(view_state->report);
     if (launches->len == 0)
         return -1;
-    int start = (int)launches->len - 1;
-    while (start > 0 &&
-           g_array_index(launches, unsigned, start) > steps_find_focus(view_state->report))
-        start--;
+    int start = find_first_launch(view_state, launches);
     view_state->launch = CLAMP(start + view_state->launch, 0, (int)launches->len - 1) - start;
     return (int)g_array_index(launches, unsigned, start + view_state->launch);
-}
-
-static const json_t *launch_at(const ViewState *view_state, int step)
-{
-    return json_object_get(json_array_get(view_state->report->steps, (size_t)step), "launch");
 }
 
 // The cursor starts at the element that a finding says is wrong, or else at the first odd one.
