@@ -64,6 +64,10 @@ static void conclude(Report *report)
         report_conclude(report, VERDICT_FAIL,
                         "No mistake was found, but the program exits with status %d.",
                         report->exit);
+    else if (report->findings->len > 0)
+        report_conclude(report, VERDICT_PASS, "No error was found, but %u %s a look.",
+                        report->findings->len,
+                        report->findings->len == 1 ? "warning needs" : "warnings need");
     else
         report_conclude(report, VERDICT_PASS, "No mistake was found in this run.");
 }
