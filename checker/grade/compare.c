@@ -239,6 +239,13 @@ Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actu
         (int)extra};
 }
 
+bool compare_has_extra_lines(Comparison comparison, GBytes *expected, GBytes *actual)
+{
+    g_autoptr(GPtrArray) wanted = compare_split_lines(expected);
+    g_autoptr(GPtrArray) got = compare_split_lines(actual);
+    return find_extra_lines(comparison, wanted, got) > 0;
+}
+
 bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual)
 {
     g_autofree char *reason = compare_outputs(comparison, expected, actual).reason;

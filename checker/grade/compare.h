@@ -12,6 +12,8 @@ typedef struct {
 
 Difference compare_outputs(Comparison comparison, GBytes *expected, GBytes *actual);
 bool compare_agrees(Comparison comparison, GBytes *expected, GBytes *actual);
+// Whether an output has all of the right lines, and others among them.
+bool compare_has_extra_lines(Comparison comparison, GBytes *expected, GBytes *actual);
 
 // The lines that count, with each NUL made visible.
 GPtrArray *compare_split_lines(GBytes *output);

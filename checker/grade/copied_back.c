@@ -326,9 +326,12 @@ bool copied_back_blame(const Lesson *lesson, const Case *test, const RunSetup *s
     g_autoptr(GPtrArray) own = downloads_of(outcome->inspection);
     inquiry.own = own;
     g_autoptr(GArray) pairings = pair_up(own, models);
-    blame->is_host_at_fault = json_is_true(json_object_get(record, "whole")) &&
-                              json_is_true(json_object_get(outcome->inspection, "whole")) &&
-                              do_all_agree(pairings, own, models);
+    // A line that was printed for debugging is explained as that.
+    blame->is_host_at_fault =
+        !compare_has_extra_lines(lesson->comparison, right, outcome->output) &&
+        json_is_true(json_object_get(record, "whole")) &&
+        json_is_true(json_object_get(outcome->inspection, "whole")) &&
+        do_all_agree(pairings, own, models);
     blame->fetched_at = own->len > 0 ? ((const Download *)own->pdata[own->len - 1])->line : 0;
     bool is_done = find_culprit(
         &inquiry, pairings,

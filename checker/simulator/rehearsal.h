@@ -25,7 +25,8 @@ typedef struct {
     uint32_t cue_count; // As rehearsal_count_cues() gave it when the result was taken.
     const uint8_t *actual;
     uint64_t max_operations; // For all the runs together.
-    // Of changes that are as bold, the likelier come first. One that gets zero is left out.
+    // The likelier changes come first. This is asked again at each one's turn, and zero leaves it
+    // out.
     double (*likelihood)(void *data, const Change *change);
     // Hears of each run that ends without a fault and gives other bytes than the actual ones.
     void (*judge)(void *data, const Change *change, const uint8_t *bytes);

@@ -69,7 +69,9 @@ static double find_likelihood(void *data, const Change *change)
     bool is_settled = line->is_exempt ||
                       (line->clues[CLUE_CURE].weight > 0 && change->kind == CHANGE_CODE) ||
                       (change->boldness == MAX_BOLDNESS && count_cures(inquest) >= MAX_SUSPECTS);
-    return is_settled ? 0 : change->site ? 2 : 0.01 + line->clues[CLUE_TRAIL].weight;
+    return is_settled     ? 0
+           : change->site ? 2
+                          : 0.5 - 0.15 * change->boldness + line->clues[CLUE_TRAIL].weight;
 }
 
 static bool is_wrong(const Why *why, const uint8_t *bytes, uint64_t index)

@@ -1,5 +1,5 @@
 // A tiled transpose that forgets to swap anything, so its output is its input.
-// status: 1
+// anywhere: wrong-result
 #include "lab.h"
 
 #define TILE 32

@@ -228,9 +228,7 @@ static int compare_sightings(const void *a, const void *b)
 static int compare_patches(const void *a, const void *b)
 {
     const Patch *one = a, *other = b;
-    return one->change.boldness != other->change.boldness
-               ? (int)one->change.boldness - (int)other->change.boldness
-               : (one->likelihood < other->likelihood) - (one->likelihood > other->likelihood);
+    return (one->likelihood < other->likelihood) - (one->likelihood > other->likelihood);
 }
 
 static GArray *list_patches(const Performance *performance)
