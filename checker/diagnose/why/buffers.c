@@ -219,6 +219,7 @@ static const char *say_piece(const Item *items, unsigned *count)
                        : say_range(first, last, step);
     }
     width = (unsigned)MIN(width, (columns - 1 - first % columns) / step + 1);
+    width = MAX(width, 1);
     unsigned taken = width;
     while (taken < *count && items[taken].buffer == items->buffer &&
            items[taken].index == items[taken - width].index + columns)

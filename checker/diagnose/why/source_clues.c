@@ -77,12 +77,13 @@ void clues_from_call(Inquest *inquest, const CallSite *site, Clue clue)
 {
     Diagnosis *diagnosis = inquest->why->diagnosis;
     const GArray *callers = site ? debug_lines(diagnosis->debug, site) : NULL;
-    for (unsigned i = 0; callers && i < callers->len; i++, clue.weight *= FADE) {
+    for (unsigned i = 0; callers && i < callers->len; i++) {
         SourceLine at = g_array_index(callers, SourceLine, i);
         inquest_add(inquest, at, clue);
         add_guard(inquest, at, clue);
         add_definitions(inquest, sources_code(diagnosis->sources, at), 1,
                         fade(clue, 0.95, say("it sets a value that line %d uses", at.line)));
+        clue.weight *= FADE;
     }
 }
 

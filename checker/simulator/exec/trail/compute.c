@@ -149,11 +149,11 @@ void compute_mark(Trail *trail)
     Operands operands = {.op = op};
     for (unsigned i = 0; i < op->source_count; i++)
         operands.read_bytes[i] = count_read_bytes(op, i);
+    const NodeId *controls = trail->marks->control;
     NodeId marks[WIDTH_64] = {0}, control = UINT32_MAX;
     EACH_LANE (lane, trail->lanes) {
-        bool is_as_before =
-            read_operands(trail, lane, &operands) && control == trail->marks->control[lane];
-        control = trail->marks->control[lane];
+        bool is_as_before = read_operands(trail, lane, &operands) && control == controls[lane];
+        control = controls[lane];
         if (!is_as_before && !route_bytes(trail, &operands, lane, marks))
             mix_bytes(trail, &operands, lane, marks);
         NodeId *target = registers_marks(trail, op->targets[0], lane);

@@ -42,7 +42,7 @@ static Joins *find_joins(const Op *ops)
     uint32_t end = 0;
     while (ops[end].kind != OP_NONE)
         end++;
-    Joins *joins = g_new(Joins, end + 1);
+    Joins *joins = g_new0(Joins, end + 1);
     g_autofree bool *seen = g_new0(bool, end + 1);
     for (uint32_t i = 0; i <= end; i++)
         joins[i] = (Joins){.next = NO_JOIN};

@@ -220,7 +220,7 @@ void trail_copy(Trail *trail, Region to, Region from)
     script_add(trail->script, (Cue){CUE_COPY, trail->site, to, .from = from});
     NodeId last = 0, copied = 0;
     for (uint64_t done = 0; done < to.size; done += PAGE_BYTES) {
-        NodeId marks[PAGE_BYTES];
+        NodeId marks[PAGE_BYTES] = {0};
         uint64_t count = MIN(to.size - done, PAGE_BYTES);
         marks_get(trail, (Region){from.allocation, from.offset + done, count}, NULL, marks);
         for (uint64_t i = 0; i < count; i++) {
