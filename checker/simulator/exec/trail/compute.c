@@ -132,12 +132,13 @@ static bool read_operands(const Trail *trail, uint32_t lane, Operands *operands)
     NodeId differences = is_routed_by_values;
     for (unsigned i = 0; i < op->source_count; i++) {
         const NodeId *marks = registers_marks(trail, op->sources[i], lane);
-        for (unsigned byte = 0; marks && byte < value_marks(op->sources[i]); byte++) {
+        for (unsigned byte = 0; has_marks(op->sources[i]) && byte < value_marks(op->sources[i]);
+             byte++) {
             differences |= operands->marks[i][byte] ^ marks[byte];
             operands->marks[i][byte] = marks[byte];
         }
-        operands->is_constant[i] = !marks;
-        if (!marks || is_routed_by_values)
+        operands->is_constant[i] = !has_marks(op->sources[i]);
+        if (operands->is_constant[i] || is_routed_by_values)
             operands->values[i] = warp_get(trail->warp, op->sources[i], lane);
     }
     return !differences;
@@ -157,7 +158,8 @@ void compute_mark(Trail *trail)
         if (!is_as_before && !route_bytes(trail, &operands, lane, marks))
             mix_bytes(trail, &operands, lane, marks);
         NodeId *target = registers_marks(trail, op->targets[0], lane);
-        for (unsigned byte = 0; target && byte < value_marks(op->targets[0]); byte++)
+        for (unsigned byte = 0; has_marks(op->targets[0]) && byte < value_marks(op->targets[0]);
+             byte++)
             target[byte] = marks[byte];
     }
 }

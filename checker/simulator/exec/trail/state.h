@@ -117,12 +117,16 @@ static inline unsigned value_marks(Value value)
     return MAX(value.width, 1);
 }
 
+static inline bool has_marks(Value value)
+{
+    return value.bank == BANK_FRAME && !is_homeless(value);
+}
+
 // One lane's marks. NULL for a constant.
 static inline NodeId *marks_in(FrameMarks *frame, Value value, uint32_t lane)
 {
-    return value.bank == BANK_FRAME && !is_homeless(value)
-               ? frame->marks + value.offset + (size_t)lane * value_marks(value)
-               : NULL;
+    return has_marks(value) ? frame->marks + value.offset + (size_t)lane * value_marks(value)
+                            : NULL;
 }
 
 static inline NodeId *registers_marks(const Trail *trail, Value value, uint32_t lane)
