@@ -36,8 +36,9 @@ check: checkable
 sanitized: $(BUILD)/libcufix-shim.so
 	@$(MAKE) checkable $(SANITIZED)
 
+# One thread of guess-numbers.cu counts to 2^24, which this build cannot do in the time limit.
 test-sanitized: sanitized
-	@scripts/test $(BUILD)/sanitized/cufix-tests '^/(programs|$(SANITIZED_SUITES))/'
+	@scripts/test $(BUILD)/sanitized/cufix-tests '^/(programs|$(SANITIZED_SUITES))/' guess-numbers
 
 corpus: all $(BUILD)/cufix-corpus
 	@$(BUILD)/cufix-corpus
