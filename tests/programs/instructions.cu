@@ -1,5 +1,6 @@
 // Each instruction, on edge values and seeded ones, against what the PTX manual says of it, worked
 // out on the host. Run on a GPU, this checks those references in turn.
+// options: --time-limit 120
 // prints: 0 wrong
 #include <algorithm>
 #include <cfenv>
