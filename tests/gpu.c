@@ -191,7 +191,8 @@ static void test_thirty_share_a_card(void)
 static void test_tutorial_does_not_wait_to_fail(void)
 {
     g_setenv("CUFIX_GPU_WAIT", "300", TRUE);
-    install_gpu(text_of("-DCARD=\"%s\"", scratch_path("libcuda.so.1")));
+    // A faulty program that runs out of time does not wait for the card, so that way is left out.
+    install_gpu(text_of("-Wp,-DCARD_WAYS=2,-DCARD=\"%s\"", scratch_path("libcuda.so.1")));
     const char *sum = read_text(SUM_PROGRAM);
     write_course("format: 1\ntitle: Sum\ntext: Add.\nexample: {input: 2 3 4, expect: 7}\n", sum);
     const char *path = scratch_path("cufix-workspace/one/sum.cu");

@@ -67,13 +67,19 @@ int cudaLaunchKernel(void *kernel, Shape grid, Shape block, int ***arguments)
     return __cudaLaunchKernel(kernel, grid, block, arguments);
 }
 
+#ifndef CARD_WAYS
+#define CARD_WAYS 3
+#endif
+
 int cudaMalloc(void **pointer, size_t size)
 {
 #ifdef CARD // It has room for one program, which locks this file. Others fail in one of three ways.
     static int card;
     card = card ? card : open(CARD, O_RDONLY);
     if (flock(card, LOCK_EX | LOCK_NB) != 0)
-        return getpid() % 3 == 0 ? raise(SIGXCPU) : getpid() % 3 == 1 ? OUT_OF_MEMORY : UNAVAILABLE;
+        return getpid() % CARD_WAYS == 2   ? raise(SIGXCPU)
+               : getpid() % CARD_WAYS == 1 ? OUT_OF_MEMORY
+                                           : UNAVAILABLE;
     usleep(10000);
 #endif
 #ifdef CASE_BATCH_ONLY // A case that is given a process of its own finds the GPU broken.
