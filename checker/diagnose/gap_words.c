@@ -106,7 +106,7 @@ Finding *gaps_describe(const Shortfall *shortfall)
     }
     relate_callers(diagnosis, finding, &shortfall->accesses->actor);
     relate_shape(diagnosis, finding, shortfall->launch);
-    if (shortfall->gaps == &use->unwritten)
+    if (shortfall->gaps == &use->unwritten && use->loads.actor.launch)
         relate(finding, launch_line(diagnosis, use->loads.actor.launch),
                "this launch reads the missing elements");
     else if (is_result)
